@@ -1,0 +1,5 @@
+/** Dengon's API. Start at {@link dev.dengon.Space}. */
+@NullMarked
+package dev.dengon;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.dengon</groupId>
+    <artifactId>dengon-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>dengon-server</artifactId>
+  <description>Serves spaces over the native protocol</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.dengon</groupId>
+      <artifactId>dengon-wire</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport</artifactId>
+      <version>4.2.21.Final</version>
+    </dependency>
+  </dependencies>
+</project>
