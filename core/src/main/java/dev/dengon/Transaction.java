@@ -17,6 +17,9 @@ public interface Transaction extends Operations, AutoCloseable {
    */
   long fence();
 
+  /** Returns false once the transaction was ended by its holder, or a call has found it lost. */
+  boolean isOpen();
+
   /**
    * Makes the writes visible and the takes final. If the space refuses, the transaction aborts.
    *

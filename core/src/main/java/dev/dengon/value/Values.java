@@ -32,7 +32,7 @@ public final class Values {
   private static boolean equalOtherwise(Object a, Object b) {
     if (a instanceof Number x) {
       return b instanceof Number y
-          && (Double.isNaN(x.doubleValue()) || Double.isNaN(y.doubleValue())
+          && ((Double.isNaN(x.doubleValue()) || Double.isNaN(y.doubleValue()))
               ? x.equals(y)
               : Ordering.compare(x, y) == 0);
     } else if (a instanceof List<?> x) {
