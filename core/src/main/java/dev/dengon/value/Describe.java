@@ -1,5 +1,7 @@
 package dev.dengon.value;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.dengon.Bytes;
 import dev.dengon.Extension;
 import java.util.Collection;
@@ -29,6 +31,12 @@ public final class Describe {
     Describe describe = new Describe();
     describe.appendAll(open, elements, close);
     return describe.text.toString();
+  }
+
+  /** Returns the start of a text, with anything that UTF-8 cannot carry replaced. */
+  public static String cut(String text, int maxChars) {
+    String start = text.length() <= maxChars ? text : text.substring(0, maxChars - 1) + "…";
+    return new String(start.getBytes(UTF_8), UTF_8);
   }
 
   private void append(@Nullable Object value) {

@@ -1,0 +1,31 @@
+package dev.dengon.engine;
+
+import dev.dengon.Limits;
+
+/** What all the spaces of one engine have in common. */
+final class Shared {
+  final Timers timers;
+  final Budget budget;
+  private long nextId;
+  private long nextWaiter;
+
+  Shared(Limits limits, long now) {
+    timers = new Timers(now);
+    budget = new Budget(limits);
+    // Starting from the time keeps ids and fences rising when a server in memory is restarted.
+    nextId = now / 1000 + 1;
+  }
+
+  /** Returns the next id for a tuple, transaction or client. */
+  long newId() {
+    return nextId++;
+  }
+
+  long peekId() {
+    return nextId;
+  }
+
+  long newWaiterRank() {
+    return nextWaiter++;
+  }
+}

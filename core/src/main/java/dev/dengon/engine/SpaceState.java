@@ -1,0 +1,173 @@
+package dev.dengon.engine;
+
+import dev.dengon.DengonException;
+import dev.dengon.command.Command;
+import dev.dengon.command.Reply;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One space. After every command and timer it {@link #settle settles}, which restores the invariant
+ * that no blocked call could go on.
+ */
+final class SpaceState {
+  final String name;
+  final Shared shared;
+  final News news = new News();
+  final Entries entries;
+  final Lines lines;
+  final Transactions transactions;
+  final Locks locks;
+  final Deadlocks deadlocks;
+  final Verbs verbs;
+  final Claims claims;
+
+  /** The sessions that hold a reference to this. */
+  final Set<Session> sessions = new LinkedHashSet<>();
+
+  int waiterCount;
+  private long served;
+
+  SpaceState(String name, Shared shared) {
+    this.name = name;
+    this.shared = shared;
+    entries = new Entries(shared, news, this::settle);
+    lines = new Lines(entries.available, news);
+    transactions = new Transactions(shared, this);
+    locks = new Locks(this);
+    deadlocks = new Deadlocks(this);
+    verbs = new Verbs(this);
+    claims = new Claims(this);
+  }
+
+  /** Returns the reply, or null if the command has to wait. Throws to refuse it. */
+  @Nullable Reply attempt(
+      Command command,
+      Session session,
+      @Nullable OpenTransaction transaction,
+      long rank,
+      @Nullable Collection<Entry> seeds) {
+    return switch (command) {
+      case Command.Fetch fetch -> verbs.fetch(fetch, transaction, rank);
+      case Command.WriteAll batch -> verbs.writeAll(batch.writes(), session, transaction);
+      case Command.Commit commit -> claims.commit(commit, session, required(transaction));
+      case Command.WriteIfAbsent write -> verbs.writeIfAbsent(write, session, transaction);
+      case Command.Replace replace -> verbs.replace(replace, session, transaction);
+      case Command.Count count -> verbs.count(count.template(), transaction);
+      case Command.Abort abort -> {
+        transactions.abort(required(transaction), abort.error(), abort.delay());
+        yield Reply.NONE;
+      }
+      case Command.KeepAlive _ -> {
+        transactions.renew(required(transaction), shared.timers.now());
+        yield Reply.NONE;
+      }
+      case Command _ when transaction != null ->
+          throw new IllegalArgumentException(
+              command.getClass().getSimpleName() + " cannot be part of a transaction");
+      case Command.Acquire claim -> claims.acquire(claim, session, rank, seeds);
+      case Command.Exchange exchange -> claims.exchange(exchange, session, rank, seeds);
+      case Command.Begin begin ->
+          new Reply.Numeric(transactions.begin(session, begin.options(), null).id);
+      case Command.Clear clear -> verbs.clear(clear.template());
+      case Command.Renew renew -> verbs.renew(renew);
+      case Command.Cancel cancel -> verbs.cancel(cancel);
+      case Command.Reschedule reschedule -> verbs.reschedule(reschedule);
+      case Command.Dump _ -> new Archive(this).dump();
+      case Command.ListDead list -> new Archive(this).listDead(list.template());
+      case Command.RetryDead retry -> new Archive(this).retryDead(retry.template());
+      case Command.PurgeDead purge -> new Archive(this).purgeDead(purge.template());
+      case Command.Inspect _, Command.ListSpaces _, Command.Drop _ ->
+          throw new AssertionError("the engine answers " + command + " itself");
+    };
+  }
+
+  private static OpenTransaction required(@Nullable OpenTransaction transaction) {
+    if (transaction == null) {
+      throw new IllegalArgumentException("commit, abort and keep-alive need a transaction");
+    }
+    return transaction;
+  }
+
+  /** Tries a blocked call again, and returns whether its wait is over. */
+  boolean serve(Waiter waiter, @Nullable Collection<Entry> seeds) {
+    Reply reply;
+    try {
+      reply = attempt(waiter.command, waiter.session, waiter.transaction, waiter.rank, seeds);
+    } catch (DengonException | IllegalArgumentException refusal) {
+      reply = Reply.Failure.of(refusal);
+    }
+    if (reply != null) {
+      served++;
+      waiter.finish(reply);
+    }
+    return reply != null;
+  }
+
+  /** A transaction's own writes and takes are no news to others, but are to its other threads. */
+  void serveWaitersOf(OpenTransaction transaction) {
+    for (long before = -1; before != served && !transaction.waiters.isEmpty(); ) {
+      before = served;
+      for (Waiter waiter : List.copyOf(transaction.waiters)) {
+        if (!RoomQueue.canHold(waiter.command)) {
+          serve(waiter, null);
+        }
+      }
+    }
+  }
+
+  void settle() {
+    if (news.anyoneWaits) {
+      serveWaiters();
+      deadlocks.checkSoon();
+    }
+  }
+
+  private void serveWaiters() {
+    lines.refile();
+    // Whether a reader is still held back can follow from any change, so those are always retried.
+    long servedAtLastRetry = -1;
+    while (true) {
+      if (!news.arrived.isEmpty() || !news.unlocked.isEmpty()) {
+        offerAvailable();
+      } else if (!news.left.isEmpty()) {
+        List<Entry> left = drain(news.left);
+        if (!new Round(this, true).run(lines.waitingOnLocks, left)) {
+          news.left.addAll(left);
+        }
+      } else if (!news.contended.isEmpty() && servedAtLastRetry != served) {
+        servedAtLastRetry = served;
+        news.unlocked.addAll(drain(news.contended));
+      } else {
+        return;
+      }
+    }
+  }
+
+  private void offerAvailable() {
+    List<Entry> arrived = drain(news.arrived);
+    List<Entry> offered = arrived;
+    if (!news.unlocked.isEmpty()) {
+      offered = new ArrayList<>(arrived);
+      offered.addAll(drain(news.unlocked));
+    }
+    if (!lines.readers.isEmpty()) {
+      locks.firstShowing = arrived;
+      new Round(this, false).run(lines.readers, offered);
+      locks.firstShowing = List.of();
+    }
+    if (!new Round(this, false).run(lines.takers, offered)) {
+      offered.stream().filter(Entry::isAvailable).forEach(news.unlocked::add);
+    }
+  }
+
+  private static List<Entry> drain(Collection<Entry> entries) {
+    List<Entry> copy = new ArrayList<>(entries);
+    entries.clear();
+    return copy;
+  }
+}

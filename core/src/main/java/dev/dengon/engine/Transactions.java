@@ -1,0 +1,200 @@
+package dev.dengon.engine;
+
+import dev.dengon.ClaimOptions;
+import dev.dengon.Limits.Limit;
+import dev.dengon.Write;
+import dev.dengon.command.Command;
+import dev.dengon.command.Reply;
+import dev.dengon.engine.Entry.State;
+import dev.dengon.value.Describe;
+import dev.dengon.value.Durations;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The open transactions of one space: their leases, their locks and how they end. */
+final class Transactions {
+  private static final int MAX_ERROR_CHARS = 2000;
+
+  private final Map<Long, OpenTransaction> open = new LinkedHashMap<>();
+  private final Shared shared;
+  private final SpaceState space;
+
+  Transactions(Shared shared, SpaceState space) {
+    this.shared = shared;
+    this.space = space;
+  }
+
+  /** Returns them oldest first. */
+  Collection<OpenTransaction> all() {
+    return open.values();
+  }
+
+  @Nullable OpenTransaction find(long id) {
+    return open.get(id);
+  }
+
+  OpenTransaction begin(Session session, ClaimOptions options, Command.@Nullable Acquire claim) {
+    shared.budget.limits.check(Limit.TRANSACTIONS, shared.budget.transactions + 1);
+    OpenTransaction transaction =
+        new OpenTransaction(shared.newId(), session, options, claim, shared.timers.now(), this);
+    open.put(transaction.id, transaction);
+    shared.budget.transactions++;
+    session.openTransactions++;
+    renew(transaction, shared.timers.now());
+    return transaction;
+  }
+
+  void renew(OpenTransaction transaction, long from) {
+    ClaimOptions options = transaction.options;
+    long lease =
+        transaction.session.local && options.autoRenew()
+            ? Durations.FOREVER
+            : Durations.toMillis(options.lease());
+    shared.timers.set(
+        transaction, Math.min(Durations.after(from, lease), transaction.finalDeadline()));
+  }
+
+  /** Takes an entry that the caller may take, for good if there is no transaction. */
+  void take(Entry entry, @Nullable OpenTransaction transaction) {
+    if (transaction == null) {
+      space.entries.remove(entry);
+      return;
+    }
+    long weight = Budget.weightOf(entry.tuple);
+    transaction.growth -= weight;
+    if (entry.state == State.UNCOMMITTED) {
+      space.entries.remove(entry);
+    } else {
+      space.entries.lock(entry, State.HELD, transaction);
+      transaction.locked.add(entry);
+      transaction.takenBytes += weight;
+    }
+  }
+
+  void readLock(Entry entry, @Nullable OpenTransaction transaction) {
+    if (transaction == null || entry.state == State.UNCOMMITTED) {
+      return;
+    }
+    Entry.Terms terms = entry.terms();
+    if (terms.readers == null) {
+      terms.readers = new LinkedHashSet<>();
+    }
+    if (terms.readers.add(transaction)) {
+      if (transaction.read.isEmpty()) {
+        transaction.read = new ArrayList<>(2);
+      }
+      transaction.read.add(entry);
+    }
+  }
+
+  /** Refuses to add {@code growth} bytes unless there is room, or the transaction frees as much. */
+  void checkRoom(long growth, @Nullable OpenTransaction transaction) {
+    if (transaction == null) {
+      shared.budget.checkRoom(growth);
+    } else if (transaction.growth + growth > 0) {
+      shared.budget.checkRoom(growth - transaction.takenBytes);
+    }
+  }
+
+  Entry write(Write write, Session session, @Nullable OpenTransaction transaction) {
+    Entry entry = space.entries.add(write, session, transaction);
+    if (transaction != null) {
+      transaction.locked.add(entry);
+      transaction.growth += Budget.weightOf(entry.tuple);
+    }
+    return entry;
+  }
+
+  void commit(OpenTransaction transaction) {
+    end(transaction, Reply.Failure.Kind.LOST, "was committed while this call waited");
+    for (int i = 0; i < transaction.locked.size(); i++) {
+      Entry entry = transaction.locked.get(i);
+      if (entry.state == State.HELD) {
+        space.entries.remove(entry);
+      } else if (entry.state == State.UNCOMMITTED) {
+        space.entries.release(entry);
+      }
+    }
+  }
+
+  /** Aborts. With an error, that counts as a failed attempt, after which the input is delayed. */
+  void abort(OpenTransaction transaction, @Nullable String error, long delay) {
+    end(transaction, Reply.Failure.Kind.LOST, "was aborted" + (error == null ? "" : ": " + error));
+    undo(transaction, error, delay);
+  }
+
+  void abortForDeadlock(OpenTransaction transaction, String explanation) {
+    end(transaction, Reply.Failure.Kind.DEADLOCK, "was aborted to end a deadlock: " + explanation);
+    undo(transaction, null, 0);
+  }
+
+  void expire(OpenTransaction transaction) {
+    boolean pastDeadline = shared.timers.now() >= transaction.finalDeadline();
+    abort(
+        transaction,
+        (pastDeadline ? "the deadline passed" : "the lease ran out")
+            + " while "
+            + transaction.session.name
+            + " held it",
+        0);
+    space.settle();
+  }
+
+  private void undo(OpenTransaction transaction, @Nullable String error, long delay) {
+    for (Entry entry : transaction.locked) {
+      if (entry.state == State.UNCOMMITTED) {
+        space.entries.remove(entry);
+      } else if (entry.state == State.HELD
+          && error != null
+          && entry.equals(transaction.firstInput)) {
+        countFailure(entry, transaction.options.attempts(), error, delay);
+      } else if (entry.state == State.HELD) {
+        space.entries.release(entry);
+      }
+    }
+  }
+
+  private void countFailure(Entry entry, int maxAttempts, String error, long delay) {
+    Entry.Terms terms = entry.terms();
+    terms.failedAttempts++;
+    if (maxAttempts > 0 && terms.failedAttempts >= maxAttempts) {
+      terms.lastError = Describe.cut(error, MAX_ERROR_CHARS);
+      terms.failedAt = shared.timers.now();
+      space.entries.bury(entry);
+    } else {
+      space.entries.delayFor(entry, delay);
+      space.entries.release(entry);
+    }
+  }
+
+  private void end(OpenTransaction transaction, Reply.Failure.Kind kind, String fate) {
+    open.remove(transaction.id);
+    shared.budget.transactions--;
+    transaction.session.openTransactions--;
+    shared.timers.cancel(transaction);
+    while (!transaction.waiters.isEmpty()) {
+      transaction
+          .waiters
+          .iterator()
+          .next()
+          .finish(new Reply.Failure(kind, "transaction " + transaction.id + " " + fate));
+    }
+    for (int i = 0; i < transaction.read.size(); i++) {
+      Entry entry = transaction.read.get(i);
+      Set<OpenTransaction> readers = entry.readers();
+      readers.remove(transaction);
+      if (readers.isEmpty()) {
+        entry.terms().readers = null;
+      }
+      // With one reader left, that one may now take it.
+      if (readers.size() <= 1 && entry.isAvailable()) {
+        space.news.unlocked(entry);
+      }
+    }
+  }
+}
