@@ -79,6 +79,11 @@ public final class Limits {
     return new Limits(changed);
   }
 
+  /** Raises a limit as far as it can go. */
+  public Limits withHighest(Limit limit) {
+    return with(limit, limit.ceiling);
+  }
+
   /** Sets a limit by name, to a number that may end in k, m or g for powers of 1,024. */
   public Limits with(String setting, String value) {
     for (Limit limit : Limit.values()) {

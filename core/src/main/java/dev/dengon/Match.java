@@ -247,8 +247,8 @@ public sealed interface Match {
 
   /** See {@link #oneOf}. */
   record OneOf(List<@Nullable Object> values) implements Match {
-    public OneOf {
-      values = Freezer.freezeList(values);
+    public OneOf(List<@Nullable Object> values) {
+      this.values = Freezer.freezeList(values);
     }
 
     @Override
@@ -349,7 +349,7 @@ public sealed interface Match {
 
   /** See {@link #has(Map)}. */
   record Has(Map<@Nullable Object, Match> entries) implements Match {
-    public Has {
+    public Has(Map<@Nullable Object, Match> entries) {
       Map<@Nullable Object, Match> copy = new LinkedHashMap<>();
       for (var entry : entries.entrySet()) {
         rejectRest(entry.getValue());
@@ -357,7 +357,7 @@ public sealed interface Match {
           throw new IllegalArgumentException("has() names the key " + entry.getKey() + " twice");
         }
       }
-      entries = Collections.<@Nullable Object, Match>unmodifiableMap(copy);
+      this.entries = Collections.<@Nullable Object, Match>unmodifiableMap(copy);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.dengon;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dengon.value.Freezer;
 import dev.dengon.value.Values;
 import java.util.ArrayList;
@@ -35,12 +37,13 @@ public record Output(List<@Nullable Object> fields, WriteOptions options) {
     }
   }
 
-  public Output {
+  public Output(List<@Nullable Object> fields, WriteOptions options) {
     List<@Nullable Object> copy = new ArrayList<>(fields.size());
     for (Object field : fields) {
       copy.add(field instanceof Variable ? field : Freezer.freeze(field));
     }
-    fields = Collections.<@Nullable Object>unmodifiableList(copy);
+    this.fields = Collections.<@Nullable Object>unmodifiableList(copy);
+    this.options = requireNonNull(options, "options");
   }
 
   public static Output of(@Nullable Object... fields) {

@@ -33,6 +33,9 @@ public final class RemoteClient extends Timer {
 
   private record Kept(long requestId, Reply reply, long weight) {}
 
+  /** A client that is only this far behind is not the one to refuse when memory runs short. */
+  private static final long SMALL_BACKLOG_BYTES = 64 << 10;
+
   private final long id;
   private final Bytes secret;
   private final long leaseMillis;
@@ -102,7 +105,7 @@ public final class RemoteClient extends Timer {
   public void acknowledge(long received) {
     heard(engine.shared.timers.now());
     for (; acknowledged < received && !kept.isEmpty(); acknowledged++) {
-      keptBytes -= kept.removeFirst().weight;
+      chargeKept(-kept.removeFirst().weight);
     }
   }
 
@@ -115,9 +118,12 @@ public final class RemoteClient extends Timer {
     // The newest reply is left out, since the client cannot have acknowledged what it is still
     // reading.
     long backlog = keptBytes - (kept.isEmpty() ? 0 : kept.getLast().weight);
-    Limits limits = engine.shared.budget.limits;
-    if (backlog > limits.get(Limits.Limit.BUFFER_BYTES)) {
-      reply(requestId, Reply.Failure.of(limits.refusal(Limits.Limit.BUFFER_BYTES, backlog)), false);
+    if (backlog > SMALL_BACKLOG_BYTES && clients.keepTooMuch()) {
+      reply(
+          requestId,
+          Reply.Failure.of(
+              engine.shared.budget.limits.refusal(Limits.Limit.BUFFER_BYTES, clients.keptBytes)),
+          false);
     } else if (!waiters.isEmpty() && waiters.containsKey(requestId)) {
       reply(
           requestId,
@@ -145,9 +151,20 @@ public final class RemoteClient extends Timer {
 
   /** Ends the client at its own wish. */
   public void close() {
-    clients.forget(this);
-    engine.end(session, true);
+    end(true);
     link = null;
+  }
+
+  private void end(boolean abortsTransactions) {
+    clients.forget(this);
+    engine.end(session, abortsTransactions);
+    kept.clear();
+    chargeKept(-keptBytes);
+  }
+
+  private void chargeKept(long weight) {
+    keptBytes += weight;
+    clients.keptBytes += weight;
   }
 
   @Override
@@ -159,8 +176,7 @@ public final class RemoteClient extends Timer {
     }
     Link old = link;
     hangUp();
-    clients.forget(this);
-    engine.end(session, false);
+    end(false);
     if (old != null) {
       old.detach();
     }
@@ -189,7 +205,7 @@ public final class RemoteClient extends Timer {
     if (keep) {
       long weight = weightOf(reply);
       kept.add(new Kept(requestId, reply, weight));
-      keptBytes += weight;
+      chargeKept(weight);
     }
     if (link != null) {
       link.send(requestId, reply, keep);

@@ -1,6 +1,7 @@
 package dev.dengon.engine;
 
 import dev.dengon.Bytes;
+import dev.dengon.Limits;
 import dev.dengon.Limits.Limit;
 import dev.dengon.value.Describe;
 import java.util.LinkedHashMap;
@@ -15,6 +16,9 @@ public final class RemoteClients {
 
   private final Map<Long, RemoteClient> byId = new LinkedHashMap<>();
   private final Engine engine;
+
+  /** The weight of all clients' unacknowledged replies. */
+  long keptBytes;
 
   public RemoteClients(Engine engine) {
     this.engine = engine;
@@ -59,6 +63,12 @@ public final class RemoteClients {
   public void forgiveOutage(long time) {
     byId.values().forEach(client -> client.heard(time));
     engine.renewTransactions(time);
+  }
+
+  /** Clients may take all that the spaces held before any acknowledgement can have come back. */
+  boolean keepTooMuch() {
+    Limits limits = engine.shared.budget.limits;
+    return keptBytes > Math.max(limits.get(Limit.MEMORY), limits.get(Limit.BUFFER_BYTES));
   }
 
   void forget(RemoteClient client) {

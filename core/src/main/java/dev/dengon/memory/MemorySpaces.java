@@ -3,6 +3,7 @@ package dev.dengon.memory;
 import dev.dengon.Limits;
 import dev.dengon.Space;
 import dev.dengon.engine.Engine;
+import dev.dengon.spi.BackoffLock;
 import dev.dengon.spi.Call;
 import dev.dengon.spi.Clock;
 import dev.dengon.value.Durations;
