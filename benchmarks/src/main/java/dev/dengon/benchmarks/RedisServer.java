@@ -1,0 +1,97 @@
+package dev.dengon.benchmarks;
+
+import dev.dengon.benchmarks.channels.RedisStream;
+import dev.dengon.benchmarks.harness.Child;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.api.async.RedisAsyncCommands;
+import io.lettuce.core.codec.ByteArrayCodec;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.Jedis;
+
+/**
+ * A {@code redis-server} that keeps nothing on disk, on a free loopback port. It starts on first
+ * use.
+ */
+final class RedisServer {
+  static final String MISSING =
+      "redis-server is not on the PATH; get it with 'sudo apt install redis-server' or 'brew install redis'";
+
+  private static final String PROGRAM = "redis-server";
+  private static final String HOST = "127.0.0.1";
+  private static final int TIMEOUT_MILLIS = 60_000;
+
+  private record Running(Child process, int port, RedisClient lettuce, RedisStream stream) {}
+
+  private @Nullable Running running;
+
+  static boolean isInstalled() {
+    return Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1))
+        .anyMatch(directory -> Files.isExecutable(Path.of(directory, PROGRAM)));
+  }
+
+  Child process() {
+    return running().process();
+  }
+
+  RedisStream stream() {
+    return running().stream();
+  }
+
+  Jedis connectJedis() {
+    return new Jedis(HOST, running().port(), TIMEOUT_MILLIS);
+  }
+
+  RedisAsyncCommands<byte[], byte[]> connectLettuce() {
+    return running().lettuce().connect(ByteArrayCodec.INSTANCE).async();
+  }
+
+  private Running running() {
+    if (running == null) {
+      try {
+        running = start();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return running;
+  }
+
+  private static Running start() throws IOException {
+    int port;
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.ofLiteral(HOST))) {
+      port = free.getLocalPort();
+    }
+    Path directory = Files.createTempDirectory("dengon-bench-redis");
+    directory.toFile().deleteOnExit();
+    Child process =
+        Child.start(
+            List.of(
+                PROGRAM,
+                "--bind",
+                HOST,
+                "--port",
+                Integer.toString(port),
+                "--save",
+                "",
+                "--appendonly",
+                "no",
+                "--dir",
+                directory.toString()));
+    process.awaitLine("Ready to accept connections", _ -> {});
+    return new Running(
+        process,
+        port,
+        RedisClient.create(RedisURI.create(HOST, port)),
+        new RedisStream(new Jedis(HOST, port, TIMEOUT_MILLIS)));
+  }
+}
