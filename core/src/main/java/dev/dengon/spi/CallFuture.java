@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.dengon.command.Command;
 import dev.dengon.command.Reply;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 
@@ -90,6 +91,26 @@ final class CallFuture<T> extends CompletableFuture<T> {
   @Override
   public boolean cancel(boolean mayInterruptIfRunning) {
     return withdraw() && super.cancel(mayInterruptIfRunning);
+  }
+
+  @Override
+  public CompletableFuture<T> orTimeout(long timeout, TimeUnit unit) {
+    return after(
+        timeout, unit, () -> completeExceptionally(new java.util.concurrent.TimeoutException()));
+  }
+
+  @Override
+  public CompletableFuture<T> completeOnTimeout(T value, long timeout, TimeUnit unit) {
+    return after(timeout, unit, () -> complete(value));
+  }
+
+  /** Withdrawing waits for the server, which the JDK's one thread for timeouts must not do. */
+  private CompletableFuture<T> after(long timeout, TimeUnit unit, Runnable giveUp) {
+    CompletableFuture<Boolean> timedOut =
+        new CompletableFuture<Boolean>().completeOnTimeout(true, timeout, unit);
+    var _ = whenComplete((_, _) -> timedOut.cancel(false));
+    var _ = timedOut.thenRunAsync(giveUp, Thread::startVirtualThread);
+    return this;
   }
 
   @Override
