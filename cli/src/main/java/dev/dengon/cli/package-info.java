@@ -1,0 +1,5 @@
+/** The {@code dengon} command, described in {@code docs/shell.md}. */
+@NullMarked
+package dev.dengon.cli;
+
+import org.jspecify.annotations.NullMarked;
