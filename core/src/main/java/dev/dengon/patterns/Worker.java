@@ -155,7 +155,9 @@ final class Worker {
   }
 
   private Optional<Claim> commit(Claim claim) {
-    if (stopping) {
+    if (!claim.isOpen()) {
+      return Optional.empty();
+    } else if (stopping) {
       claim.commit();
       return Optional.empty();
     }

@@ -91,7 +91,9 @@ public final class Workers implements AutoCloseable {
    * @throws DengonException if that is what stopped them, as when their space was closed
    */
   public void await() throws InterruptedException {
-    join();
+    for (Worker worker : workers) {
+      worker.thread().join();
+    }
     Throwable stoppedBy = cause.get();
     if (stoppedBy instanceof RuntimeException exception) {
       throw exception;
@@ -110,23 +112,12 @@ public final class Workers implements AutoCloseable {
     if (workers.stream().anyMatch(worker -> worker.thread().equals(Thread.currentThread()))) {
       return;
     }
-    boolean interrupted = false;
-    while (true) {
-      try {
-        join();
-        break;
-      } catch (InterruptedException e) {
-        interrupted = true;
-      }
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
-  }
-
-  private void join() throws InterruptedException {
     for (Worker worker : workers) {
-      worker.thread().join();
+      Uninterruptibly.call(
+          () -> {
+            worker.thread().join();
+            return worker;
+          });
     }
   }
 
