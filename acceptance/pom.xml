@@ -11,6 +11,10 @@
   <artifactId>dengon-acceptance</artifactId>
   <description>Tests that span modules: the contract of every Space, faults and layering</description>
 
+  <properties>
+    <test.jvm.options>-Xmx1500m</test.jvm.options>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.dengon</groupId>

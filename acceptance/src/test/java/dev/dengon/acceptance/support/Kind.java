@@ -1,0 +1,29 @@
+package dev.dengon.acceptance.support;
+
+import dev.dengon.Limits;
+import dev.dengon.Space;
+import dev.dengon.memory.MemorySpaces;
+import dev.dengon.server.Server;
+import dev.dengon.server.ServerOptions;
+import dev.dengon.spi.Clock;
+import java.io.IOException;
+
+/** The places to keep a space. Each runs the whole contract; a new one needs only a constant. */
+public enum Kind {
+  MEMORY {
+    @Override
+    public Host start(Limits limits, Clock clock) {
+      return new Host(new MemorySpaces(limits, clock)::open, () -> {});
+    }
+  },
+  REMOTE {
+    @Override
+    public Host start(Limits limits, Clock clock) throws IOException {
+      Server server = Server.start(ServerOptions.anyPort().withLimits(limits).withClock(clock));
+      // Heartbeats follow real time, so a hand-driven clock would outrun a client's usual lease.
+      return new Host(name -> Space.open(server.url(name) + "?lease=10m"), server::close);
+    }
+  };
+
+  public abstract Host start(Limits limits, Clock clock) throws IOException;
+}
