@@ -1,11 +1,15 @@
 package dev.dengon.acceptance.network;
 
+import static dev.dengon.acceptance.support.Jobs.JOB;
+
 import dev.dengon.Space;
 import dev.dengon.Template;
 import dev.dengon.Tuple;
+import dev.dengon.acceptance.support.HandClock;
 import dev.dengon.server.Server;
 import dev.dengon.server.ServerOptions;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -19,6 +23,7 @@ abstract class ProxiedServer {
   static final String QUIET = "lease=10m";
 
   private final List<Space> clients = new ArrayList<>();
+  final HandClock clock = new HandClock();
   Server server;
   Proxy proxy;
   Space direct;
@@ -30,7 +35,7 @@ abstract class ProxiedServer {
 
   @AfterEach
   final void stopServer() throws IOException {
-    proxy.set(Proxy.Mode.PASS);
+    proxy.goDown();
     clients.forEach(Space::close);
     clients.clear();
     proxy.close();
@@ -60,5 +65,13 @@ abstract class ProxiedServer {
 
   final List<Tuple> contents() {
     return direct.readAll(Template.all());
+  }
+
+  final void stopTheServersClock() throws IOException {
+    startOver(ServerOptions.anyPort().withClock(clock));
+  }
+
+  final void advance(Duration amount) {
+    clock.advance(amount, () -> direct.count(JOB));
   }
 }

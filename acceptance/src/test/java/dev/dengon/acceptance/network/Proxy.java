@@ -26,7 +26,7 @@ final class Proxy implements AutoCloseable {
     PASS,
     /** New connections are closed at once. */
     REFUSE,
-    /** Connections stay open and carry nothing, as when a cable is pulled. */
+    /** Connections stay open and are never read again, as when a cable is pulled. */
     SILENT,
     /** Requests arrive and replies vanish. */
     ONE_WAY
@@ -90,6 +90,11 @@ final class Proxy implements AutoCloseable {
     return links.size();
   }
 
+  /** Makes the present connections {@link Mode#SILENT}, and leaves later ones alone. */
+  void silenceConnections() {
+    links.forEach(link -> link.silenced = true);
+  }
+
   void dropConnections() {
     links.forEach(Link::close);
   }
@@ -151,6 +156,11 @@ final class Proxy implements AutoCloseable {
     private final Socket upstream = new Socket();
     private Socket client;
     private boolean cut;
+    private volatile boolean silenced;
+
+    private boolean isSilent() {
+      return silenced || mode == Mode.SILENT;
+    }
 
     void connect(Socket accepted) throws IOException {
       client = accepted;
@@ -173,7 +183,9 @@ final class Proxy implements AutoCloseable {
       byte[] buffer = new byte[16_384];
       try {
         for (int length; (length = from.getInputStream().read(buffer)) >= 0; ) {
-          if (mode == Mode.SILENT || (mode == Mode.ONE_WAY && direction == Direction.TO_CLIENT)) {
+          if (isSilent()) {
+            return;
+          } else if (mode == Mode.ONE_WAY && direction == Direction.TO_CLIENT) {
             continue;
           }
           CompletableFuture<Boolean> cue = direction == Direction.TO_SERVER ? takeCue() : null;
@@ -190,7 +202,7 @@ final class Proxy implements AutoCloseable {
       } catch (IOException expected) {
         // Either end hung up, which is passed on below.
       }
-      if (mode != Mode.SILENT) {
+      if (!isSilent()) {
         close();
       }
     }

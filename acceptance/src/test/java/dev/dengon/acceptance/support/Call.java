@@ -111,6 +111,13 @@ public final class Call<T> {
     thread.interrupt();
   }
 
+  /** Interrupts, and returns once the call has taken note and waits again, or has ended. */
+  public void interruptAndSettle() {
+    thread.interrupt();
+    await(
+        () -> isDone() || (!thread.isInterrupted() && thread.getState() != Thread.State.RUNNABLE));
+  }
+
   /** Returns whether the call returned with its thread's interrupt flag set. */
   public boolean endedInterrupted() {
     return endedInterrupted;
