@@ -78,7 +78,7 @@ final class Worker {
         while (next.isPresent() && !stopping) {
           next = attempt(next.get());
         }
-        next.ifPresent(unwanted -> end(unwanted::release));
+        next.ifPresent(Claim::release);
       }
     } catch (RuntimeException | Error e) {
       onFatal.accept(e);
@@ -120,18 +120,18 @@ final class Worker {
         return next;
       } catch (SpaceClosedException e) {
         throw e;
-      } catch (DengonException e) {
-        // The job is back at once, so without a rest this worker would spin on it.
-        error = e;
-        setbacks++;
-        end(claim::release);
+      } catch (RuntimeException refusal) {
+        error = refusal;
       }
-    } else if (isPassing(error) || error instanceof TransactionLostException) {
-      setbacks++;
-      end(claim::release);
-    } else {
+    }
+    if (claim.isOpen() && !isPassing(error)) {
+      Backoff backoff = new Backoff(options.firstBackoff(), options.maxBackoff());
+      claim.fail(describe(error), backoff.after(claim.attempt()));
       setbacks = 0;
-      fail(claim, describe(error));
+    } else {
+      // The job is back at once, so without a rest this worker could spin on it.
+      claim.release();
+      setbacks++;
     }
     tell(claim, error);
     return Optional.empty();
@@ -147,11 +147,14 @@ final class Worker {
     } catch (Exception | Error e) {
       error = e;
     }
-    // Even a handler that returned may have cut its work short on the interrupt.
-    if (job.end() && !(error instanceof TransactionLostException)) {
-      return new TransactionLostException("the claim lost its lease or reached its deadline");
+    if (!job.end()) {
+      return error;
     }
-    return error;
+    // Even a handler that returned may have cut its work short on the interrupt.
+    claim.release();
+    return error instanceof TransactionLostException
+        ? error
+        : new TransactionLostException("the claim lost its lease or reached its deadline");
   }
 
   private Optional<Claim> commit(Claim claim) {
@@ -162,20 +165,6 @@ final class Worker {
       return Optional.empty();
     }
     return claim.commitAndNext();
-  }
-
-  private void fail(Claim claim, String reason) {
-    Backoff backoff = new Backoff(options.firstBackoff(), options.maxBackoff());
-    end(() -> claim.fail(reason, backoff.after(claim.attempt())));
-  }
-
-  /** Ends a claim that will not commit. If the server cannot be told, the lease ends it. */
-  private void end(Runnable ending) {
-    try {
-      ending.run();
-    } catch (UnreachableException | OutcomeUnknownException | TransactionLostException e) {
-      setbacks++;
-    }
   }
 
   private void tell(Claim claim, Throwable error) {

@@ -7,6 +7,7 @@ import dev.dengon.Claim;
 import dev.dengon.ClaimOptions;
 import dev.dengon.DeadLetter;
 import dev.dengon.DengonException;
+import dev.dengon.Lease;
 import dev.dengon.OutcomeUnknownException;
 import dev.dengon.Space;
 import dev.dengon.SpaceClosedException;
@@ -128,6 +129,10 @@ class WorkersTest extends Clients {
     }
 
     assertThat(failures).singleElement().isInstanceOf(TransactionLostException.class);
+    assertThat(space.admin().deadLetters(JOB))
+        .singleElement()
+        .extracting(DeadLetter::attempts)
+        .isEqualTo(1);
   }
 
   @Test
@@ -178,6 +183,22 @@ class WorkersTest extends Clients {
     try (var _ = Workers.start(shaky, JOB, options, handler)) {
       assertThat(space.take(DONE).getLong(1)).isEqualTo(1);
     }
+  }
+
+  @Test
+  void workersWaitUntilAFullSpaceHasRoomForTheirCommit() throws Exception {
+    try (Space small = Space.open("mem:?memory=100k")) {
+      Lease ballast = small.write(Tuple.of(new byte[60_000]));
+      small.write(Tuple.of("job", 0));
+      Workers.Handler handler = job -> job.write(Tuple.of(job.attempt(), new byte[60_000]));
+      try (var _ = Workers.start(small, JOB, options, handler)) {
+        eventually(() -> failures.size() >= 2);
+        ballast.cancel();
+        assertThat(small.take(Template.of(Long.class, byte[].class)).getLong(0)).isEqualTo(1);
+      }
+    }
+
+    assertThat(failures).hasOnlyElementsOfType(SpaceFullException.class);
   }
 
   @Test
