@@ -68,7 +68,10 @@ final class JsonLines {
   @Nullable WriteRequest next() throws IOException {
     while (cutLine()) {
       String text = decode();
-      if (!text.isBlank()) {
+      if (text.strip().equals("[") || text.strip().equals("{")) {
+        throw bad(
+            "each tuple must be on one line; convert with jq -c '.', or an array of tuples with jq -c '.[]'");
+      } else if (!text.isBlank()) {
         try {
           return Json.parseWrite(text);
         } catch (IllegalArgumentException | LimitException e) {

@@ -53,9 +53,9 @@ final class LoadCommand extends ClientCommand {
     boolean piped = file.getPath().equals("-");
     try (InputStream in = piped ? shell.in() : openFile();
         Space space = open(shell)) {
-      shell.interruptOnSignal(Duration.ofSeconds(5));
       Progress progress = new Progress(shell, piped ? 0 : file.length(), System::nanoTime);
       Loader loader = new Loader(space, in, maxLineBytes, waitForRoom, progress);
+      shell.interruptOnSignal(Duration.ofSeconds(5), () -> shell.say(loader.whereItStopped()));
       try (progress) {
         loader.load(firstLine);
       } catch (IllegalArgumentException | DengonException | IOException | InterruptedException e) {

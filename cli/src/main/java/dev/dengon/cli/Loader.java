@@ -1,8 +1,10 @@
 package dev.dengon.cli;
 
 import dev.dengon.LimitException;
-import dev.dengon.OutcomeUnknownException;
 import dev.dengon.Space;
+import dev.dengon.SpaceClosedException;
+import dev.dengon.SpaceFullException;
+import dev.dengon.UnreachableException;
 import dev.dengon.Write;
 import dev.dengon.wire.json.WriteRequest;
 import java.io.IOException;
@@ -11,6 +13,7 @@ import java.nio.channels.ClosedByInterruptException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Writes the lines of a stream to a space, in order, and knows at each moment how far it got.
@@ -26,11 +29,13 @@ final class Loader {
   private final JsonLines lines;
   private final Progress progress;
   private final List<Line> batch = new ArrayList<>();
-  private long nextLine;
-  private long loaded;
-  private long present;
-  private long ephemeral;
-  private long lastInDoubt;
+
+  // Only the loading thread writes these. Another reads them if that one is stuck at a signal.
+  private volatile long nextLine;
+  private volatile long lastInDoubt;
+  private final AtomicLong loaded = new AtomicLong();
+  private final AtomicLong present = new AtomicLong();
+  private final AtomicLong ephemeral = new AtomicLong();
 
   Loader(Space space, InputStream in, int maxLineBytes, Duration waitForRoom, Progress progress) {
     this.space = space;
@@ -46,31 +51,39 @@ final class Loader {
       for (WriteRequest request = lines.next(); request != null; request = lines.next()) {
         add(new Line(lines.lineNumber(), request));
       }
+      flush();
     } catch (IllegalArgumentException badLine) {
       flush();
       nextLine = Math.max(nextLine, lines.lineNumber());
       throw badLine;
     } catch (ClosedByInterruptException e) {
       throw new InterruptedException();
+    } catch (SpaceFullException e) {
+      // An interrupt ends a wait for room with a refusal.
+      if (Thread.interrupted()) {
+        throw new InterruptedException();
+      }
+      throw e;
     }
-    flush();
   }
 
   /** Says what was loaded and what was left out. */
   String summary() {
     return "loaded "
-        + Words.count(loaded, "tuple")
-        + (present > 0 ? ", skipped " + present + " already present" : "")
-        + (ephemeral > 0 ? ", skipped " + ephemeral + " ephemeral" : "");
+        + Words.count(loaded.get(), "tuple")
+        + (present.get() > 0 ? ", skipped " + present + " already present" : "")
+        + (ephemeral.get() > 0 ? ", skipped " + ephemeral + " ephemeral" : "");
   }
 
   /** Says how far a load got before it failed. */
   String whereItStopped() {
     if (lastInDoubt > 0) {
-      return "%s from before line %s; lines %s to %s may or may not be loaded, and no later one is"
-          .formatted(summary(), nextLine, nextLine, lastInDoubt);
+      String unknown =
+          lastInDoubt == nextLine ? "that line" : "lines " + nextLine + " to " + lastInDoubt;
+      return "%s from before line %s; %s may or may not be loaded, and no later one is"
+          .formatted(summary(), nextLine, unknown);
     }
-    return loaded == 0 && present == 0
+    return loaded.get() + present.get() == 0
         ? "nothing was loaded"
         : "%s from before line %s, and nothing from there on; go on with --from-line %s"
             .formatted(summary(), nextLine, nextLine);
@@ -80,7 +93,7 @@ final class Loader {
     List<Write> writes = line.request().writes();
     if (!writes.isEmpty() && writes.getFirst().options().ephemeral()) {
       // They would go as soon as this client does.
-      ephemeral += writes.size();
+      ephemeral.addAndGet(writes.size());
     } else if (line.request().ifAbsent()) {
       flush();
       send(List.of(line));
@@ -95,29 +108,37 @@ final class Loader {
       batch.clear();
       send(ready);
     }
-    progress.show(lines.bytesRead(), loaded);
+    progress.show(lines.bytesRead(), loaded.get());
   }
 
   /** A refused batch had no effect, so it is halved until the line at fault stands alone. */
   private void send(List<Line> some) {
-    Line first = some.getFirst();
-    nextLine = first.number();
     try {
-      WriteRequest request = merge(some);
-      int written = request.applyTo(space).size();
-      loaded += written;
-      present += request.writes().size() - written;
-      nextLine = some.getLast().number() + 1;
+      write(merge(some), some.getFirst().number(), some.getLast().number());
     } catch (LimitException e) {
       if (some.size() == 1) {
-        throw new LimitException("line " + first.number() + ": " + e.getMessage());
+        throw new LimitException("line " + nextLine + ": " + e.getMessage());
       }
       send(some.subList(0, some.size() / 2));
       send(some.subList(some.size() / 2, some.size()));
-    } catch (OutcomeUnknownException e) {
-      lastInDoubt = some.getLast().number();
-      throw e;
     }
+  }
+
+  private void write(WriteRequest request, long firstLine, long lastLine) {
+    nextLine = firstLine;
+    lastInDoubt = lastLine;
+    int written;
+    try {
+      written = request.applyTo(space).size();
+    } catch (LimitException | UnreachableException | SpaceClosedException noEffect) {
+      boolean oneCall = !request.ifAbsent() || request.writes().size() == 1;
+      lastInDoubt = oneCall ? 0 : lastLine;
+      throw noEffect;
+    }
+    loaded.addAndGet(written);
+    present.addAndGet(request.writes().size() - written);
+    nextLine = lastLine + 1;
+    lastInDoubt = 0;
   }
 
   /** Only a single line waits for room: there might never be enough for a whole batch. */

@@ -46,7 +46,7 @@ public final class Rehearsal {
                 new PrintStream(OutputStream.nullOutputStream(), true, UTF_8),
                 Map.of("DENGON_URL", server.url("rehearsal")),
                 false,
-                _ -> {});
+                (_, _) -> {});
         Cli.run(shell, line.split(" ", -1));
       }
     }

@@ -4,7 +4,7 @@ import java.io.InputStream;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 
 /**
  * What a command has of the process around it.
@@ -18,7 +18,7 @@ record Shell(
     PrintStream err,
     Map<String, String> environment,
     boolean terminal,
-    Consumer<Duration> signals) {
+    BiConsumer<Duration, Runnable> signals) {
 
   /** Says something to the user, on standard error. */
   void say(String message) {
@@ -31,6 +31,11 @@ record Shell(
 
   /** From now on SIGINT and SIGTERM interrupt this thread, and give it this long to finish. */
   void interruptOnSignal(Duration patience) {
-    signals.accept(patience);
+    interruptOnSignal(patience, () -> {});
+  }
+
+  /** The same, with something to do on another thread if this one does not finish in time. */
+  void interruptOnSignal(Duration patience, Runnable ifLate) {
+    signals.accept(patience, ifLate);
   }
 }

@@ -11,16 +11,18 @@ import java.util.concurrent.TimeoutException;
 final class Signals {
   private final CompletableFuture<Integer> status = new CompletableFuture<>();
 
-  void interruptThisThread(Duration patience) {
+  void interruptThisThread(Duration patience, Runnable ifLate) {
     Thread command = Thread.currentThread();
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(command, patience), "dengon-stop"));
+    Runtime.getRuntime()
+        .addShutdownHook(new Thread(() -> stop(command, patience, ifLate), "dengon-stop"));
   }
 
   void commandEnded(int exitStatus) {
     status.complete(exitStatus);
   }
 
-  private void stop(Thread command, Duration patience) {
+  /** Unless this halts the JVM, it exits with the signal's own status. */
+  private void stop(Thread command, Duration patience, Runnable ifLate) {
     if (!status.isDone()) {
       command.interrupt();
     }
@@ -30,7 +32,7 @@ final class Signals {
         Runtime.getRuntime().halt(exitStatus);
       }
     } catch (InterruptedException | ExecutionException | TimeoutException e) {
-      // The JVM goes on to exit with the signal's own status.
+      ifLate.run();
     }
   }
 }

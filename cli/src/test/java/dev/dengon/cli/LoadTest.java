@@ -117,6 +117,32 @@ class LoadTest extends ShellTestBase {
   }
 
   @Test
+  void prettyPrintedJsonIsNotMistakenForOneTuple() {
+    pipe("[\n  [1],\n  [2]\n]\n", "load", "-")
+        .failedWith(2, "line 1", "on one line", "nothing was loaded");
+  }
+
+  @Test
+  void aServerThatGoesAwayLeavesAnAccountOfWhatWasLoaded() throws Exception {
+    PipedOutputStream producer = new PipedOutputStream();
+    Running load =
+        start(
+            new PipedInputStream(producer),
+            false,
+            "load",
+            "--url",
+            url() + "?reconnect=100ms",
+            "-");
+    producer.write("[1]\n".getBytes(UTF_8));
+    producer.flush();
+    space.read(Template.all());
+    server.close();
+    producer.write("[2]\n".getBytes(UTF_8));
+    producer.close();
+    load.result().failedWith(3, "loaded 1 tuple from before line 2");
+  }
+
+  @Test
   void ifAbsentSeesTheLinesBeforeIt() {
     assertThat(pipe("[1]\n{\"tuple\":[1],\"if_absent\":true}\n", "load", "-").err())
         .contains("loaded 1 tuple, skipped 1 already present");
@@ -144,7 +170,7 @@ class LoadTest extends ShellTestBase {
             new PrintStream(err, true, UTF_8),
             Map.of(),
             terminal,
-            _ -> {});
+            (_, _) -> {});
     AtomicLong nanos = new AtomicLong();
     try (Progress progress = new Progress(shell, 4096, nanos::get)) {
       progress.show(1024, 10);

@@ -114,7 +114,7 @@ abstract class ShellTestBase {
             new PrintStream(running.err, true, UTF_8),
             Map.of("DENGON_URL", url(), "PATH", System.getenv("PATH")),
             terminal,
-            _ -> {});
+            (_, _) -> {});
     running.status = new FutureTask<>(() -> Cli.run(shell, args));
     running.thread = Thread.ofPlatform().daemon().start(running.status);
     return running;
