@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dengon.Claim;
+import dev.dengon.Lease;
 import dev.dengon.LimitException;
 import dev.dengon.Limits;
 import dev.dengon.Limits.Limit;
@@ -23,6 +24,7 @@ import dev.dengon.acceptance.support.Call;
 import dev.dengon.acceptance.support.Jobs;
 import dev.dengon.server.ServerOptions;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -106,5 +108,36 @@ class LargeMessagesTest extends ProxiedServer {
     var takes = blobs.stream().map(_ -> direct.async().take(Template.all())).toList();
 
     assertThat(takes).map(Call::resultOf).isEqualTo(blobs);
+  }
+
+  @Test
+  void anInterruptDuringALargeWriteBreaksNoConnection() {
+    Space client = proxied(QUIET);
+    Tuple large = blob(0, 15 * MIB);
+
+    Call<Lease> write =
+        Call.start(
+            () -> {
+              Thread.currentThread().interrupt();
+              return client.write(large);
+            });
+
+    write.result();
+    assertThat(contents()).containsExactly(large);
+    assertThat(proxy.connections()).as("a break would cost waiters their places").isOne();
+  }
+
+  @Test
+  void aLargeReplyDoesNotCountAgainstTheCallsThatFollowIt() throws IOException {
+    startOver(ServerOptions.anyPort().withLimits(Limits.DEFAULT.with(Limit.BUFFER_BYTES, 4 * MIB)));
+    List<Tuple> blobs = IntStream.range(0, 20).mapToObj(i -> blob(i, MIB)).toList();
+    blobs.forEach(direct::write);
+
+    var take = direct.async().takeAll(Template.all(), blobs.size(), Duration.ZERO);
+    var writes = jobs(3).stream().map(direct.async()::write).toList();
+
+    assertThat(Call.resultOf(take)).isEqualTo(blobs);
+    writes.forEach(Call::resultOf);
+    assertThat(contents()).isEqualTo(jobs(3));
   }
 }

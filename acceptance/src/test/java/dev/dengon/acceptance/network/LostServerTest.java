@@ -19,10 +19,12 @@ import dev.dengon.Input;
 import dev.dengon.Lease;
 import dev.dengon.OutcomeUnknownException;
 import dev.dengon.Space;
+import dev.dengon.SpaceClosedException;
 import dev.dengon.Tuple;
 import dev.dengon.UnreachableException;
 import dev.dengon.acceptance.network.Proxy.Mode;
 import dev.dengon.acceptance.support.Call;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -194,5 +196,52 @@ class LostServerTest extends ProxiedServer {
     advance(ofSeconds(11));
 
     assertThat(direct.claim(JOB).attempt()).isOne();
+  }
+
+  @Test
+  void aClaimIsRenewedAcrossBrokenConnections() throws InterruptedException {
+    Space client = proxied(QUIET);
+    direct.write(job(1));
+    Claim claim =
+        client.claim(List.of(Input.take(JOB)), ClaimOptions.DEFAULT.withLease(ofSeconds(1)));
+
+    // Each cut swallows a renewal, so that every one of them has to be sent twice.
+    for (int renewal = 0; renewal < 5; renewal++) {
+      proxy.plan(new Proxy.Cut(Proxy.Direction.TO_SERVER, 0));
+      await(proxy::madeEveryCut);
+      Instant expiry = direct.admin().status().holders().getFirst().expires();
+      await(() -> direct.admin().status().holders().getFirst().expires().isAfter(expiry));
+    }
+
+    claim.commit();
+    assertThat(contents()).isEmpty();
+  }
+
+  @Test
+  void closingWhileTheServerIsAwayEndsEveryCallAndSaysWhichAreInDoubt() {
+    Space client = proxied(QUIET + "&reconnect=1h");
+    Call<Tuple> take = Call.blockedIn(direct, () -> client.take(JOB));
+    Call<Tuple> read = Call.blockedIn(direct, () -> client.read(JOB));
+    proxy.goDown();
+    await(() -> proxy.connections() > 1);
+    CompletableFuture<Lease> unsent = client.async().write(job(1));
+
+    client.close();
+
+    assertThat(take.failure()).isInstanceOf(OutcomeUnknownException.class);
+    assertThat(read.failure()).isInstanceOf(SpaceClosedException.class);
+    assertThat(Call.failureOf(unsent)).isInstanceOf(SpaceClosedException.class);
+  }
+
+  @Test
+  void theLongestReconnectTimeDoesNotOverflow() {
+    Space client = proxied(QUIET + "&reconnect=200000d");
+    proxy.goDown();
+    Call<Long> count = Call.start(() -> client.count(JOB));
+    await(() -> proxy.connections() > 4);
+
+    proxy.set(Mode.PASS);
+
+    assertThat(count.result()).isZero();
   }
 }
