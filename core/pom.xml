@@ -17,5 +17,11 @@
       <artifactId>re2j</artifactId>
       <version>1.8</version>
     </dependency>
+    <dependency>
+      <groupId>org.jetbrains.lincheck</groupId>
+      <artifactId>lincheck</artifactId>
+      <version>3.7</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param delay how long after the write the tuple becomes available
  * @param priority of several matches, the highest is chosen first
  * @param ephemeral whether the tuple goes when the {@link Space} that wrote it closes or dies
- * @param waitForRoom how long the write may wait for room in a full space before it is refused
+ * @param waitForRoom how long the write may wait for room in a full space before it is refused; a
+ *     replace, an exchange and a commit never wait for room
  */
 public record WriteOptions(
     @Nullable Duration ttl, Duration delay, int priority, boolean ephemeral, Duration waitForRoom) {

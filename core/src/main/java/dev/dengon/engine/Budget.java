@@ -66,11 +66,42 @@ final class Budget {
     if (template.arity() > maxFields) {
       throw limits.refusal(Limit.FIELDS, template.arity());
     }
+    // Nearly every template is a few short strings and numbers, for which an upper bound will do.
+    long atMost = 0;
+    for (int i = 0; i < template.arity() && atMost <= maxTupleBytes; i++) {
+      Match match = template.get(i);
+      Object value = match instanceof Match.Equal equal ? equal.value() : match;
+      if (value instanceof String text) {
+        atMost += 3L * text.length() + 5;
+      } else {
+        atMost +=
+            value instanceof Long || value instanceof Match.Any || value instanceof Match.OfType
+                ? 9
+                : maxTupleBytes + 1;
+      }
+    }
+    if (atMost > maxTupleBytes) {
+      TemplateSize size = new TemplateSize(template);
+      limits.check(Limit.TUPLE_BYTES, size.bytes);
+      limits.check(Limit.NESTING, size.depth);
+    }
   }
 
-  /** Refuses a step that grows what is stored past the budget. One that does not grow it passes. */
-  void checkRoom(long growth) {
-    if (growth > 0 && storedBytes + growth > maxBytes) {
+  /**
+   * Returns whether {@code growth} more bytes fit. A step that grows nothing always does, and a
+   * transaction may count on what its commit frees.
+   */
+  boolean hasRoom(long growth, @Nullable OpenTransaction transaction) {
+    if (growth <= 0 || storedBytes + growth <= maxBytes) {
+      return true;
+    }
+    return transaction != null
+        && (transaction.writtenBytes + growth <= transaction.takenBytes
+            || storedBytes + growth - transaction.takenBytes <= maxBytes);
+  }
+
+  void checkRoom(long growth, @Nullable OpenTransaction transaction) {
+    if (!hasRoom(growth, transaction)) {
       throw new SpaceFullException(
           "the space is full: "
               + growth

@@ -80,7 +80,7 @@ final class Claims {
     for (int i = 0; i < found.length; i++) {
       growth -= inputs.get(i).takes() ? Budget.weightOf(found[i].tuple) : 0;
     }
-    budget.checkRoom(growth);
+    budget.checkRoom(growth, null);
     for (int i = 0; i < found.length; i++) {
       if (inputs.get(i).takes()) {
         transactions.take(found[i], null);
@@ -93,7 +93,7 @@ final class Claims {
   Reply commit(Command.Commit command, Session session, OpenTransaction transaction) {
     try {
       if (!command.writes().isEmpty()) {
-        transactions.checkRoom(budget.admit(command.writes()), transaction);
+        budget.checkRoom(budget.admit(command.writes()), transaction);
       }
     } catch (LimitException refusal) {
       // A full space is no fault of the job, so it does not count as an attempt.

@@ -4,14 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dengon.Input;
 import dev.dengon.Template;
-import dev.dengon.command.Command;
-import java.util.Collections;
+import dev.dengon.engine.index.Cursor;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds transactions that wait on each other's locks, and aborts the youngest.
@@ -62,15 +63,27 @@ final class Deadlocks extends Timer {
     space.shared.timers.cancel(this);
   }
 
-  /** For each locked match of one call, the transactions that must all end to free it. */
-  private record Obstacle(Template template, Set<Set<OpenTransaction>> lockers) {
+  /**
+   * For each locked match of one call, the transactions that must all end to free it. The sets are
+   * the entries' own, so may include the caller, which is never in its own way.
+   */
+  private record Obstacle(
+      OpenTransaction caller, Template template, List<Set<OpenTransaction>> lockers) {
     boolean standsWhile(Set<OpenTransaction> stuck) {
-      return !lockers.isEmpty()
-          && lockers.stream().noneMatch(all -> Collections.disjoint(stuck, all));
+      return !lockers.isEmpty() && lockers.stream().allMatch(all -> otherAmong(all, stuck) != null);
     }
 
     OpenTransaction blockerAmong(Set<OpenTransaction> stuck) {
-      return lockers.iterator().next().stream().filter(stuck::contains).findFirst().orElseThrow();
+      return requireNonNull(otherAmong(lockers.getFirst(), stuck));
+    }
+
+    @Nullable OpenTransaction otherAmong(Set<OpenTransaction> all, Set<OpenTransaction> stuck) {
+      for (OpenTransaction locker : all) {
+        if (!locker.equals(caller) && stuck.contains(locker)) {
+          return locker;
+        }
+      }
+      return null;
     }
   }
 
@@ -95,25 +108,30 @@ final class Deadlocks extends Timer {
   }
 
   private Obstacle obstacleOf(Waiter waiter, OpenTransaction transaction) {
-    if (waiter.command instanceof Command.WriteAll
-        || waiter.command instanceof Command.WriteIfAbsent) {
-      return new Obstacle(Template.all(), Set.of());
+    if (RoomQueue.canHold(waiter.command)) {
+      return new Obstacle(transaction, Template.all(), List.of());
     }
     Input input = Line.inputsOf(waiter.command).getFirst();
-    Set<Set<OpenTransaction>> lockers = new LinkedHashSet<>();
-    for (Entry entry : space.locks.heldByOthers(input.template(), transaction).toList()) {
-      lockers.add(Set.of(requireNonNull(entry.holder)));
+    Obstacle obstacle = new Obstacle(transaction, input.template(), new ArrayList<>());
+    for (Cursor<Entry> matches :
+        List.of(
+            space.locks.heldByOthers(input.template(), transaction),
+            space.entries.available.matching(input.template()))) {
+      for (Entry entry = matches.next(); entry != null; entry = matches.next()) {
+        Set<OpenTransaction> lockers =
+            entry.holder != null
+                ? Set.of(entry.holder)
+                : input.takes()
+                    ? entry.readers()
+                    : space.locks.wantedBefore(entry, transaction, waiter.rank);
+        if (lockers == null || obstacle.otherAmong(lockers, blocked) == null) {
+          // One match that a running transaction may free settles it.
+          return new Obstacle(transaction, input.template(), List.of());
+        }
+        obstacle.lockers.add(lockers);
+      }
     }
-    for (Entry entry : space.entries.available.matching(input.template()).toList()) {
-      Set<OpenTransaction> readers =
-          input.takes()
-              ? entry.readers()
-              : space.locks.wantedBefore(entry, transaction, waiter.rank);
-      Set<OpenTransaction> others = new LinkedHashSet<>(readers == null ? Set.of() : readers);
-      others.remove(transaction);
-      lockers.add(others);
-    }
-    return new Obstacle(input.template(), lockers);
+    return obstacle;
   }
 
   /** Follows blockers until one recurs, so that one who only waits behind the cycle is spared. */

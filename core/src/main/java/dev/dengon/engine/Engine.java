@@ -88,9 +88,7 @@ public final class Engine {
       receiver.receive(reply == null ? Reply.NONE : reply);
     }
     if (session.space != null) {
-      if (transaction != null) {
-        session.space.serveWaitersOf(transaction);
-      }
+
       settle(session.space);
     }
     return waiter != null && waiter.isWaiting() ? waiter : null;
@@ -99,7 +97,7 @@ public final class Engine {
   /** Writes with the default options and returns the id: a short cut that throws its refusals. */
   public long write(Session session, Tuple tuple) {
     SpaceState space = spaceOf(session);
-    shared.budget.checkRoom(shared.budget.admit(tuple));
+    shared.budget.checkRoom(shared.budget.admit(tuple), null);
     long id = space.entries.add(tuple).id;
     settle(space);
     return id;

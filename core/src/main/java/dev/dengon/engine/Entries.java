@@ -29,6 +29,7 @@ final class Entries {
   /** Finds by id the entries that the stores cannot, since they sort by priority first. */
   private final Map<Long, Entry> prioritized = new HashMap<>();
 
+  private final int indexes;
   private final Shared shared;
   private final News news;
   private final Runnable afterTimer;
@@ -37,7 +38,7 @@ final class Entries {
     this.shared = shared;
     this.news = news;
     this.afterTimer = afterTimer;
-    int indexes = (int) shared.budget.limits.get(Limit.INDEXES);
+    indexes = (int) shared.budget.limits.get(Limit.INDEXES);
     available = new Store<>(indexes);
     locked = new Store<>(indexes);
     delayed = new Store<>(indexes);
@@ -91,6 +92,8 @@ final class Entries {
   void lock(Entry entry, State state, OpenTransaction holder) {
     move(entry, state);
     entry.holder = holder;
+    holder.hold(entry, indexes);
+    news.shownToWriter(entry);
   }
 
   /** Makes an entry available, or delayed if its delay still runs. */
@@ -157,6 +160,9 @@ final class Entries {
     if (entry.state != State.GONE) {
       storeOf(entry.state).remove(entry);
     }
+    if (entry.holder != null) {
+      entry.holder.letGo(entry);
+    }
     entry.state = state;
     entry.holder = null;
     if (state != State.GONE) {
@@ -196,8 +202,9 @@ final class Entries {
       entry.terms().delay = null;
       if (entry.state == State.DELAYED) {
         release(entry);
-        afterTimer.run();
       }
+      news.shownToWriter(entry);
+      afterTimer.run();
     }
   }
 }

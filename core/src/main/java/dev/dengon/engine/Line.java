@@ -39,6 +39,7 @@ final class Line implements Waiter.Queue {
   // Where the line is filed, kept by Lines.
   List<TemplateIndex.Filing<Line>> filings = List.of();
   TemplateIndex.@Nullable Filing<Line> lockFiling;
+  long filedRank;
   int watchedInput;
   boolean needsRefiling;
 

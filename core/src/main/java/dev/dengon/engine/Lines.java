@@ -86,6 +86,7 @@ final class Lines {
       byNeed.remove(line.need);
       return;
     }
+    line.filedRank = first.rank;
     int watched = inputs.size() == 1 ? 0 : lackingInput(inputs);
     if (watched == line.watchedInput && !line.filings.isEmpty()) {
       line.filings.replaceAll(filing -> index.rerank(filing, first.rank));

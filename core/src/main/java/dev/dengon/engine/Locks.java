@@ -4,6 +4,9 @@ import dev.dengon.Input;
 import dev.dengon.LimitException;
 import dev.dengon.Template;
 import dev.dengon.engine.index.Cursor;
+import dev.dengon.engine.index.TemplateIndex;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -17,16 +20,30 @@ final class Locks {
   private final SpaceState space;
 
   /** Entries that have just arrived, which every blocked reader gets to see before any taker. */
-  List<Entry> firstShowing = List.of();
+  private Collection<Entry> firstShowing = List.of();
+
+  /** The entries on offer in the current round of serving. */
+  private List<Entry> offered = List.of();
+
+  private @Nullable WokenJoins wokenJoins;
 
   Locks(SpaceState space) {
     this.space = space;
   }
 
+  /**
+   * Says which entries a round is about to offer, and which of them readers see before any taker.
+   */
+  void offering(List<Entry> offered, List<Entry> firstShowing) {
+    this.offered = offered;
+    this.firstShowing = firstShowing;
+    this.wokenJoins = null;
+  }
+
   /** Returns the available matches, with the transaction's own writes among them. */
   Cursor<Entry> visible(Template template, @Nullable OpenTransaction transaction) {
     Cursor<Entry> available = space.entries.available.matching(template);
-    if (transaction == null || transaction.locked.isEmpty()) {
+    if (transaction == null || transaction.writes == null) {
       return available;
     }
     Cursor<Entry> own =
@@ -36,11 +53,7 @@ final class Locks {
   }
 
   Cursor<Entry> ownWrites(Template template, OpenTransaction transaction) {
-    return space
-        .entries
-        .locked
-        .matching(template)
-        .filter(entry -> entry.state == Entry.State.UNCOMMITTED && entry.isHeldBy(transaction));
+    return transaction.writes == null ? () -> null : transaction.writes.matching(template);
   }
 
   /** Returns the matches that the caller may take or read now. */
@@ -69,11 +82,19 @@ final class Locks {
   boolean mayReadLock(Entry entry, @Nullable OpenTransaction transaction, long rank) {
     if (!entry.isAvailable()
         || wantedBefore(entry, transaction, rank) == null
-        || firstShowing.contains(entry)) {
+        || isFirstShowing(entry)) {
       return true;
     }
     space.news.contended.add(entry);
     return false;
+  }
+
+  private boolean isFirstShowing(Entry entry) {
+    // Few steps get as far as asking, so the set is made only then.
+    if (firstShowing.size() > 1 && !(firstShowing instanceof Set)) {
+      firstShowing = new HashSet<>(firstShowing);
+    }
+    return firstShowing.contains(entry);
   }
 
   /**
@@ -86,8 +107,20 @@ final class Locks {
     if (space.lines.takers.isEmpty() || (reader != null && entry.readers().contains(reader))) {
       return null;
     }
-    Cursor<Line> lines = space.lines.takers.candidates(entry.tuple);
-    for (Line line = lines.next(); line != null; line = lines.next()) {
+    Set<OpenTransaction> inTheWay = wantedAmong(space.lines.takers, entry, reader, rank);
+    if (inTheWay != null || offered.isEmpty()) {
+      return inTheWay;
+    }
+    if (wokenJoins == null) {
+      wokenJoins = new WokenJoins(space.lines.takers, offered);
+    }
+    return wantedAmong(wokenJoins.before(rank), entry, reader, rank);
+  }
+
+  private @Nullable Set<OpenTransaction> wantedAmong(
+      TemplateIndex<Line> takers, Entry entry, @Nullable OpenTransaction reader, long rank) {
+    Cursor<Line> lines = takers.candidates(entry.tuple);
+    for (Line line = lines.next(); line != null && line.filedRank < rank; line = lines.next()) {
       if (line.first != null
           && line.first.rank < rank
           && (reader == null || !reader.equals(line.need.transaction()))) {

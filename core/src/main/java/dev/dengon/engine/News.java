@@ -22,6 +22,9 @@ final class News {
   /** Entries on which a read lock was refused for a waiting taker's sake. */
   final Set<Entry> contended = new LinkedHashSet<>();
 
+  /** Transactions whose own writes may be what one of their blocked calls waits for. */
+  final Set<OpenTransaction> writers = new LinkedHashSet<>();
+
   boolean anyoneWaits;
   boolean anyoneWaitsOnLocks;
 
@@ -34,6 +37,15 @@ final class News {
   void unlocked(Entry entry) {
     if (anyoneWaits) {
       unlocked.add(entry);
+    }
+  }
+
+  /** An uncommitted write is no news to others, but is to its transaction's other threads. */
+  void shownToWriter(Entry entry) {
+    if (entry.state == Entry.State.UNCOMMITTED
+        && entry.holder != null
+        && !entry.holder.waiters.isEmpty()) {
+      writers.add(entry.holder);
     }
   }
 

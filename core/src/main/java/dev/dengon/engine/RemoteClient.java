@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * A client across a connection that may break: its lease, its blocked calls by request id, and the
  * replies that it has not acknowledged.
  *
- * <p>Retries take effect once without a table of requests. Replies that report a change are counted
+ * <p>Retries take effect once without a table of requests. Replies to reads and changes are counted
  * by both sides and kept here until acknowledged. When a connection ends, blocked calls are
  * dropped. A client that resumes gets the kept replies it missed, so any request still unanswered
  * after those has had no effect, and is safe to send again.
@@ -131,8 +131,13 @@ public final class RemoteClient extends Timer {
               Reply.Failure.Kind.BAD_REQUEST, "the request id " + requestId + " is in use"),
           false);
     } else {
-      Request request =
-          new Request(requestId, transaction != Engine.NO_TRANSACTION || !command.onlyLooks());
+      // A read that ran again after a reconnect would see the effect of calls made after it.
+      boolean keepsReply =
+          transaction != Engine.NO_TRANSACTION
+              || !command.onlyLooks()
+              || command instanceof Command.Fetch
+              || command instanceof Command.Count;
+      Request request = new Request(requestId, keepsReply);
       Waiter waiter = engine.execute(session, transaction, command, request);
       if (waiter != null) {
         request.waited = true;
@@ -184,12 +189,12 @@ public final class RemoteClient extends Timer {
 
   private final class Request implements Receiver {
     private final long requestId;
-    private final boolean changesSpace;
+    private final boolean keepsReply;
     boolean waited;
 
-    Request(long requestId, boolean changesSpace) {
+    Request(long requestId, boolean keepsReply) {
       this.requestId = requestId;
-      this.changesSpace = changesSpace;
+      this.keepsReply = keepsReply;
     }
 
     @Override
@@ -197,7 +202,7 @@ public final class RemoteClient extends Timer {
       if (waited) {
         waiters.remove(requestId);
       }
-      reply(requestId, reply, changesSpace);
+      reply(requestId, reply, keepsReply);
     }
   }
 

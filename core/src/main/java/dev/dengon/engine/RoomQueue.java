@@ -2,7 +2,6 @@ package dev.dengon.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.dengon.SpaceFullException;
 import dev.dengon.command.Command;
 import dev.dengon.command.Reply;
 import java.util.Collection;
@@ -11,11 +10,11 @@ import java.util.Map;
 
 /** Writes that wait for room in the memory budget, longest-waiting first, across all spaces. */
 final class RoomQueue implements Waiter.Queue {
-  private final Map<Waiter, Reply> refusals = new LinkedHashMap<>();
-  private final Budget budget;
+  /** What a write needs, and what it is told if it never gets that. */
+  private record Refusal(long bytes, Reply reply) {}
 
-  /** The bytes in use when the first writer last failed; it can only succeed below that. */
-  private long bytesAtRefusal;
+  private final Map<Waiter, Refusal> refusals = new LinkedHashMap<>();
+  private final Budget budget;
 
   RoomQueue(Budget budget) {
     this.budget = budget;
@@ -30,37 +29,33 @@ final class RoomQueue implements Waiter.Queue {
   }
 
   void add(Waiter waiter, Reply refusal) {
-    bytesAtRefusal = Math.max(bytesAtRefusal, budget.storedBytes);
-    refusals.put(waiter, refusal);
+    long bytes =
+        waiter.command instanceof Command.WriteIfAbsent conditional
+            ? budget.admit(conditional.write().tuple())
+            : budget.admit(((Command.WriteAll) waiter.command).writes());
+    refusals.put(waiter, new Refusal(bytes, refusal));
     waiter.standIn(this);
   }
 
   @Override
   public void remove(Waiter waiter) {
     refusals.remove(waiter);
-    bytesAtRefusal = Long.MAX_VALUE;
   }
 
   @Override
   public Reply timedOut(Waiter waiter) {
-    return requireNonNull(refusals.get(waiter));
+    return requireNonNull(refusals.get(waiter)).reply;
   }
 
   void admitWhatFits() {
-    while (!refusals.isEmpty() && budget.storedBytes < bytesAtRefusal) {
-      Waiter waiter = refusals.keySet().iterator().next();
-      try {
-        waiter.finish(
-            requireNonNull(
-                waiter.space.attempt(
-                    waiter.command, waiter.session, waiter.transaction, waiter.rank, null)));
-        if (waiter.transaction != null) {
-          waiter.space.serveWaitersOf(waiter.transaction);
-        }
-        waiter.space.settle();
-      } catch (SpaceFullException stillFull) {
-        bytesAtRefusal = budget.storedBytes;
+    while (!refusals.isEmpty()) {
+      Map.Entry<Waiter, Refusal> first = refusals.entrySet().iterator().next();
+      Waiter waiter = first.getKey();
+      if (!budget.hasRoom(first.getValue().bytes, waiter.transaction)) {
+        return;
       }
+      waiter.space.serve(waiter, null);
+      waiter.space.settle();
     }
   }
 }

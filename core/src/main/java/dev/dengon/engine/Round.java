@@ -95,6 +95,13 @@ final class Round {
 
   private void passOn(Offer offer) {
     for (Line line; isOnOffer(offer.entry) && (line = offer.candidates.next()) != null; ) {
+      if (line.need.onlyForLocks()
+          && !departures
+          && !line.need.inputs().getFirst().template().matches(offer.entry.tuple)) {
+        // The index errs toward too many, which must not decide when a call hears that nothing
+        // exists.
+        continue;
+      }
       Visit visit = line.visit;
       if (visit == null && line.first != null) {
         visit = new Visit(line);

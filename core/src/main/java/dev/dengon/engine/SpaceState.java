@@ -1,10 +1,12 @@
 package dev.dengon.engine;
 
 import dev.dengon.DengonException;
+import dev.dengon.Template;
 import dev.dengon.command.Command;
 import dev.dengon.command.Reply;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -30,6 +32,10 @@ final class SpaceState {
   final Set<Session> sessions = new LinkedHashSet<>();
 
   int waiterCount;
+
+  /** How often a blocked call was tried again and had to go on waiting. */
+  long triedInVain;
+
   private long served;
 
   SpaceState(String name, Shared shared) {
@@ -104,51 +110,66 @@ final class SpaceState {
     if (reply != null) {
       served++;
       waiter.finish(reply);
+    } else {
+      triedInVain++;
     }
     return reply != null;
-  }
-
-  /** A transaction's own writes and takes are no news to others, but are to its other threads. */
-  void serveWaitersOf(OpenTransaction transaction) {
-    for (long before = -1; before != served && !transaction.waiters.isEmpty(); ) {
-      before = served;
-      for (Waiter waiter : List.copyOf(transaction.waiters)) {
-        if (!RoomQueue.canHold(waiter.command)) {
-          serve(waiter, null);
-        }
-      }
-    }
   }
 
   void settle() {
     if (news.anyoneWaits) {
       serveWaiters();
-      deadlocks.checkSoon();
     }
+    deadlocks.checkSoon();
   }
 
+  /**
+   * Offers what is available to readers and then to the rest, longest-waiting first. Next come
+   * transactions' own writes, and only then is anyone told that nothing exists. Whatever a served
+   * call writes starts this over.
+   */
   private void serveWaiters() {
     lines.refile();
     // Whether a reader is still held back can follow from any change, so those are always retried.
     long servedAtLastRetry = -1;
     while (true) {
-      if (!news.arrived.isEmpty() || !news.unlocked.isEmpty()) {
+      if (!news.arrived.isEmpty()
+          || !news.unlocked.isEmpty()
+          || (!news.contended.isEmpty() && servedAtLastRetry != served)) {
+        servedAtLastRetry = served;
         offerAvailable();
+      } else if (!news.writers.isEmpty()) {
+        drain(news.writers).forEach(this::offerOwnWrites);
+        lines.refile();
       } else if (!news.left.isEmpty()) {
         List<Entry> left = drain(news.left);
         if (!new Round(this, true).run(lines.waitingOnLocks, left)) {
           news.left.addAll(left);
         }
-      } else if (!news.contended.isEmpty() && servedAtLastRetry != served) {
-        servedAtLastRetry = served;
-        news.unlocked.addAll(drain(news.contended));
       } else {
         return;
       }
     }
   }
 
+  private void offerOwnWrites(OpenTransaction transaction) {
+    List<Waiter> waiters = new ArrayList<>(transaction.waiters);
+    waiters.removeIf(waiter -> RoomQueue.canHold(waiter.command));
+    waiters.sort(Comparator.comparing(waiter -> Line.inputsOf(waiter.command).getFirst().takes()));
+    for (Waiter waiter : waiters) {
+      Template template = Line.inputsOf(waiter.command).getFirst().template();
+      if (locks.ownWrites(template, transaction).next() != null
+          && serve(waiter, null)
+          && news.writers.contains(transaction)) {
+        return;
+      }
+    }
+  }
+
   private void offerAvailable() {
+    if (!news.contended.isEmpty()) {
+      news.unlocked.addAll(drain(news.contended));
+    }
     List<Entry> arrived = drain(news.arrived);
     List<Entry> offered = arrived;
     if (!news.unlocked.isEmpty()) {
@@ -156,18 +177,19 @@ final class SpaceState {
       offered.addAll(drain(news.unlocked));
     }
     if (!lines.readers.isEmpty()) {
-      locks.firstShowing = arrived;
+      locks.offering(offered, arrived);
       new Round(this, false).run(lines.readers, offered);
-      locks.firstShowing = List.of();
     }
+    locks.offering(offered, List.of());
     if (!new Round(this, false).run(lines.takers, offered)) {
       offered.stream().filter(Entry::isAvailable).forEach(news.unlocked::add);
     }
+    locks.offering(List.of(), List.of());
   }
 
-  private static List<Entry> drain(Collection<Entry> entries) {
-    List<Entry> copy = new ArrayList<>(entries);
-    entries.clear();
+  private static <T> List<T> drain(Collection<T> items) {
+    List<T> copy = new ArrayList<>(items);
+    items.clear();
     return copy;
   }
 }

@@ -2,7 +2,6 @@ package dev.dengon.engine;
 
 import dev.dengon.ClaimOptions;
 import dev.dengon.Limits.Limit;
-import dev.dengon.Write;
 import dev.dengon.command.Command;
 import dev.dengon.command.Reply;
 import dev.dengon.engine.Entry.State;
@@ -61,18 +60,14 @@ final class Transactions {
 
   /** Takes an entry that the caller may take, for good if there is no transaction. */
   void take(Entry entry, @Nullable OpenTransaction transaction) {
-    if (transaction == null) {
-      space.entries.remove(entry);
-      return;
-    }
-    long weight = Budget.weightOf(entry.tuple);
-    transaction.growth -= weight;
-    if (entry.state == State.UNCOMMITTED) {
+    if (transaction == null || entry.state == State.UNCOMMITTED) {
       space.entries.remove(entry);
     } else {
       space.entries.lock(entry, State.HELD, transaction);
-      transaction.locked.add(entry);
-      transaction.takenBytes += weight;
+      if (!transaction.waiters.isEmpty()) {
+        // To the transaction's own "if exists" calls, what it has taken no longer exists.
+        space.news.left(entry);
+      }
     }
   }
 
@@ -90,24 +85,6 @@ final class Transactions {
       }
       transaction.read.add(entry);
     }
-  }
-
-  /** Refuses to add {@code growth} bytes unless there is room, or the transaction frees as much. */
-  void checkRoom(long growth, @Nullable OpenTransaction transaction) {
-    if (transaction == null) {
-      shared.budget.checkRoom(growth);
-    } else if (transaction.growth + growth > 0) {
-      shared.budget.checkRoom(growth - transaction.takenBytes);
-    }
-  }
-
-  Entry write(Write write, Session session, @Nullable OpenTransaction transaction) {
-    Entry entry = space.entries.add(write, session, transaction);
-    if (transaction != null) {
-      transaction.locked.add(entry);
-      transaction.growth += Budget.weightOf(entry.tuple);
-    }
-    return entry;
   }
 
   void commit(OpenTransaction transaction) {

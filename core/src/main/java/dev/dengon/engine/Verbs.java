@@ -30,7 +30,7 @@ final class Verbs {
   }
 
   Reply writeAll(List<Write> writes, Session session, @Nullable OpenTransaction transaction) {
-    transactions.checkRoom(budget.admit(writes), transaction);
+    budget.checkRoom(budget.admit(writes), transaction);
     return new Reply.Numeric(addAll(writes, session, transaction));
   }
 
@@ -38,7 +38,7 @@ final class Verbs {
   long addAll(List<Write> writes, Session session, @Nullable OpenTransaction transaction) {
     long firstId = space.shared.peekId();
     for (int i = 0; i < writes.size(); i++) {
-      transactions.write(writes.get(i), session, transaction);
+      entries.add(writes.get(i), session, transaction);
     }
     return firstId;
   }
@@ -76,13 +76,12 @@ final class Verbs {
     if (old == null && space.locks.anyLocked(template, transaction)) {
       return null;
     }
-    transactions.checkRoom(weight - (old == null ? 0 : Budget.weightOf(old.tuple)), transaction);
+    budget.checkRoom(weight - (old == null ? 0 : Budget.weightOf(old.tuple)), transaction);
     if (old != null) {
       transactions.take(old, transaction);
     }
     return new Reply.Replaced(
-        transactions.write(command.write(), session, transaction).id,
-        old == null ? null : old.tuple);
+        entries.add(command.write(), session, transaction).id, old == null ? null : old.tuple);
   }
 
   @Nullable Reply fetch(Command.Fetch command, @Nullable OpenTransaction transaction, long rank) {
@@ -162,6 +161,7 @@ final class Verbs {
           if (entry.state != State.UNCOMMITTED) {
             entries.release(entry);
           }
+          space.news.shownToWriter(entry);
         });
   }
 

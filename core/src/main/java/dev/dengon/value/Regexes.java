@@ -1,9 +1,11 @@
 package dev.dengon.value;
 
-import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Compiles RE2 expressions within a bound, since RE2/J unrolls repeats with none of its own. */
 public final class Regexes {
@@ -12,11 +14,33 @@ public final class Regexes {
 
   private static final int MAX_GROUP_DEPTH = 100;
 
-  private Regexes() {}
+  /** RE2/J never returns from ignoring the case of these old forms of Cyrillic letters. */
+  private static final int FIRST_UNFOLDABLE = 0x1C80;
 
-  public static Pattern compile(String expression) {
+  private static final int LAST_UNFOLDABLE = 0x1C88;
+
+  private static final Pattern REPEAT = Pattern.compile("\\{(\\d{1,4})(?:,(\\d{1,4})?)?}");
+  private static final Pattern FLAGS = Pattern.compile("\\(\\?[a-zA-Z-]*\\)");
+  private static final Pattern IGNORES_CASE = Pattern.compile("\\(\\?[a-zA-Z]*i");
+  private static final Pattern NAMED_CLASS =
+      Pattern.compile("\\[:\\^?[a-z]+:]|\\\\[dDsSwW]|\\\\[pP](?:\\{[^}]*}|.)");
+  private static final Pattern LETTER =
+      Pattern.compile(
+          "\\\\x\\{0*(\\p{XDigit}{1,6})}|\\\\x\\p{XDigit}{2}|\\\\[0-7]{1,3}|\\\\?(.)",
+          Pattern.DOTALL);
+
+  private final String expression;
+  private final boolean ignoresCase;
+  private int position;
+
+  private Regexes(String expression) {
+    this.expression = expression;
+    this.ignoresCase = IGNORES_CASE.matcher(expression).find();
+  }
+
+  public static com.google.re2j.Pattern compile(String expression) {
     if (expression.length() > MAX_UNROLLED_LENGTH
-        || unrolledLength(expression) > MAX_UNROLLED_LENGTH) {
+        || new Regexes(expression).unrolledLength() > MAX_UNROLLED_LENGTH) {
       throw new IllegalArgumentException(
           "the regular expression "
               + Describe.value(expression)
@@ -27,7 +51,7 @@ public final class Regexes {
               + " groups");
     }
     try {
-      return Pattern.compile(expression);
+      return com.google.re2j.Pattern.compile(expression);
     } catch (PatternSyntaxException e) {
       throw new IllegalArgumentException(
           "bad RE2 regular expression " + Describe.value(expression) + ": " + e.getDescription(),
@@ -36,35 +60,42 @@ public final class Regexes {
   }
 
   /** Returns an upper estimate, or anything past the bound as soon as it gets there. */
-  private static long unrolledLength(String expression) {
+  private long unrolledLength() {
     Deque<Long> groupStarts = new ArrayDeque<>();
     long total = 0;
     long lastItem = 0;
-    for (int i = 0; i < expression.length() && total <= MAX_UNROLLED_LENGTH; i++) {
-      char letter = expression.charAt(i);
-      int repeats = letter == '{' ? repeatsAt(expression, i) : -1;
-      if (repeats >= 0) {
-        total += lastItem * Math.max(0, repeats - 1);
-        lastItem *= Math.max(1, repeats);
-        i = expression.indexOf('}', i);
-      } else if (letter == '(') {
+    while (position < expression.length() && total <= MAX_UNROLLED_LENGTH) {
+      Matcher repeat = skip(REPEAT);
+      if (repeat != null) {
+        int repeats = Math.max(1, Integer.parseInt(repeat.group(repeat.group(2) == null ? 1 : 2)));
+        // Each copy that may be left out costs a branch as well.
+        long unrolled = (repeat.group().contains(",") ? lastItem + 1 : lastItem) * repeats;
+        total += unrolled - lastItem;
+        lastItem = unrolled;
+      } else if (skip(FLAGS) != null) {
+        // A repeat after a group that only sets flags goes to the item before.
+        total++;
+      } else if (skip("(")) {
         groupStarts.push(total);
         total += groupStarts.size() > MAX_GROUP_DEPTH ? MAX_UNROLLED_LENGTH : 1;
-      } else if (letter == ')' && !groupStarts.isEmpty()) {
-        long group = ++total - groupStarts.pop();
-        // A group that only sets flags leaves a repeat after it to the item before.
-        lastItem = expression.lastIndexOf("(?", i) >= 0 && group <= 10 ? group + lastItem : group;
-      } else if (letter == '*' || letter == '+' || letter == '?') {
+      } else if (!groupStarts.isEmpty() && skip(")")) {
+        lastItem = ++total - groupStarts.pop();
+      } else if (skip("*") || skip("+") || skip("?")) {
         total++;
         lastItem++;
-      } else if (expression.startsWith("\\Q", i)) {
-        int end = expression.indexOf("\\E", i);
-        int quoted = (end < 0 ? expression.length() : end) - i - 2;
-        total += quoted;
-        lastItem = quoted == 0 ? lastItem : 1;
-        i += quoted + 3;
+      } else if (skip("\\Q")) {
+        for (; position < expression.length() && !skip("\\E"); position++) {
+          checkFoldable(expression.charAt(position), expression.charAt(position));
+          total++;
+          lastItem = 1;
+        }
       } else {
-        i = letter == '\\' ? i + 1 : letter == '[' ? endOfClass(expression, i) : i;
+        if (skip("[")) {
+          skipClass();
+        } else if (skip(NAMED_CLASS) == null) {
+          int letter = nextLetter();
+          checkFoldable(letter, letter);
+        }
         total++;
         lastItem = 1;
       }
@@ -72,28 +103,47 @@ public final class Regexes {
     return total;
   }
 
-  /** Returns the larger count of a repeat such as <code>{2,5}</code>, or -1 if none starts here. */
-  private static int repeatsAt(String expression, int start) {
-    var repeat =
-        java.util.regex.Pattern.compile("\\{(\\d{1,4})(?:,(\\d{1,4})?)?}")
-            .matcher(expression)
-            .region(start, expression.length());
-    return repeat.lookingAt()
-        ? Integer.parseInt(repeat.group(repeat.group(2) == null ? 1 : 2))
-        : -1;
+  private void skipClass() {
+    skip("^");
+    do {
+      if (position < expression.length() && skip(NAMED_CLASS) == null) {
+        int low = nextLetter();
+        boolean isRange = !expression.startsWith("-]", position) && skip("-");
+        checkFoldable(low, isRange ? nextLetter() : low);
+      }
+    } while (position < expression.length() && !skip("]"));
   }
 
-  private static int endOfClass(String expression, int start) {
-    int i = start + (expression.startsWith("[^", start) ? 2 : 1);
-    for (int first = i;
-        i < expression.length() && (i == first || expression.charAt(i) != ']');
-        i++) {
-      if (expression.charAt(i) == '\\') {
-        i++;
-      } else if (expression.startsWith("[:", i) && expression.indexOf(":]", i) > 0) {
-        i = expression.indexOf(":]", i) + 1;
-      }
+  /** Returns the next letter's code point, or 0 for the escapes that stay below U+0200. */
+  private int nextLetter() {
+    Matcher letter = skip(LETTER);
+    if (letter != null && letter.group(1) != null) {
+      return Integer.parseInt(letter.group(1), 16);
     }
-    return i;
+    return letter == null || letter.group(2) == null ? 0 : letter.group(2).codePointAt(0);
+  }
+
+  private void checkFoldable(int low, int high) {
+    if (ignoresCase && low <= LAST_UNFOLDABLE && high >= FIRST_UNFOLDABLE) {
+      throw new IllegalArgumentException(
+          "the regular expression "
+              + Describe.value(expression)
+              + " ignores case and covers a letter from U+1C80 to U+1C88, which is not supported; drop (?i) or leave those letters out");
+    }
+  }
+
+  private boolean skip(String text) {
+    boolean found = expression.startsWith(text, position);
+    position += found ? text.length() : 0;
+    return found;
+  }
+
+  private @Nullable Matcher skip(Pattern token) {
+    Matcher matcher = token.matcher(expression).region(position, expression.length());
+    if (!matcher.lookingAt()) {
+      return null;
+    }
+    position = matcher.end();
+    return matcher;
   }
 }

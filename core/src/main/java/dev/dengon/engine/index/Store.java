@@ -14,6 +14,7 @@ public final class Store<T extends Item> {
 
   private final ItemList items = new ItemList();
   private final Indexes indexes;
+  private long wasted;
 
   public Store(int maxIndexesPerArity) {
     indexes = new Indexes(items, maxIndexesPerArity);
@@ -25,6 +26,11 @@ public final class Store<T extends Item> {
 
   public int indexCount() {
     return indexes.count();
+  }
+
+  /** Returns how many items lookups have looked at in vain, leaving out short runs. */
+  public long wasted() {
+    return wasted;
   }
 
   public void add(T item) {
@@ -113,6 +119,7 @@ public final class Store<T extends Item> {
         misses++;
       }
       if (misses >= MIN_CHARGED_MISSES) {
+        wasted += misses;
         indexes.charge(template, misses);
       }
       return cast(item);
