@@ -1,6 +1,8 @@
 package dev.dengon.client;
 
+import dev.dengon.command.Command;
 import dev.dengon.command.Reply;
+import dev.dengon.spi.Call;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -52,8 +54,14 @@ final class Ledger {
 
   void answer(long id, Reply reply, List<Request> answered) {
     Request request = sent.remove(id);
+    Reply grant = reply instanceof Reply.Committed committed ? committed.next() : reply;
     if (request != null) {
       settle(request, reply, answered);
+    } else if (grant instanceof Reply.Claimed orphan) {
+      // Its caller gave up while the server was away, which must not cost the job an attempt.
+      add(
+          new Request(
+              Request.Kind.COMMAND, new Call(orphan.transaction(), new Command.Abort(null, 0))));
     }
   }
 
@@ -83,7 +91,8 @@ final class Ledger {
   void disconnected(List<Request> answered) {
     for (Request request : all()) {
       if (request.kind != Request.Kind.COMMAND) {
-        sent.remove(request.id);
+        // A withdrawal shares its id with a request that must stay.
+        sent.remove(request.id, request);
         settle(request, Reply.NONE, answered);
       } else if (request.withdrawn) {
         withdrawIfHarmless(request, answered);

@@ -85,8 +85,18 @@ final class Link {
     }
   }
 
-  /** Sends what has been written to {@link #requests}. */
-  void flush() throws IOException {
+  /** Sends what has been written to {@link #requests}, and returns whether that worked. */
+  boolean tryFlush() {
+    try {
+      flush();
+      return true;
+    } catch (IOException e) {
+      // The reader meets the failure too, after the replies that came before it.
+      return false;
+    }
+  }
+
+  private void flush() throws IOException {
     for (int sent = 0; sent < output.size(); sent += SLICE_BYTES) {
       if (sent > 0) {
         uploading = true;

@@ -21,6 +21,9 @@ final class Pump {
   private static final int MAX_BATCH = 1024;
   private static final int FLUSH_BYTES = 256 << 10;
 
+  /** What fits in a socket's buffer, so that writing it cannot block. */
+  private static final int OWN_WRITE_BYTES = 32 << 10;
+
   /** A blocked read ignores interrupts, so a caller hands its wait over after this long. */
   private static final int OWN_READ_MILLIS = 10;
 
@@ -87,10 +90,13 @@ final class Pump {
     boolean startsReader = !reading && !reads;
     reading = true;
     takeBatchAndUnlock();
-    if (startsReader) {
+    boolean encoded = encodeBatch();
+    // A long write can block, and then only a reader would notice that the server has gone silent.
+    if (startsReader || (reads && link.output.size() > OWN_WRITE_BYTES)) {
+      reads = false;
       Background.run(this::readAll);
     }
-    if (writeBatch()) {
+    if (encoded && flushBatch()) {
       Background.run(this::writeAll);
     }
     if (reads) {
@@ -110,28 +116,32 @@ final class Pump {
     do {
       lock.lock();
       takeBatchAndUnlock();
-    } while (writeBatch());
+    } while (encodeBatch() && flushBatch());
   }
 
-  /** Returns true if more is waiting, and otherwise gives up the role. */
-  private boolean writeBatch() {
+  /** Returns false if the link has failed. A lone request is never sent from here. */
+  private boolean encodeBatch() {
     try {
       for (int i = 0; i < batch.size(); i++) {
-        encode(batch.get(i));
-        if (link.output.size() >= FLUSH_BYTES) {
-          link.flush();
+        if (link.output.size() >= FLUSH_BYTES && !link.tryFlush()) {
+          return false;
         }
+        encode(batch.get(i));
       }
-      link.flush();
-    } catch (IOException e) {
-      // The reader meets the failure too, after the replies that came before it.
-      batch.clear();
-      return false;
+      return true;
     } catch (RuntimeException | Error e) {
       backend.broke(this, new IOException(e.toString(), e));
       throw e;
+    } finally {
+      batch.clear();
     }
-    batch.clear();
+  }
+
+  /** Returns true if more is waiting, and otherwise gives up the role. */
+  private boolean flushBatch() {
+    if (!link.tryFlush()) {
+      return false;
+    }
     lock.lock();
     writing = !stopped && ledger.hasUnsent();
     boolean more = writing;

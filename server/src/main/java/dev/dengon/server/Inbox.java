@@ -4,7 +4,6 @@ import dev.dengon.Limits.Limit;
 import dev.dengon.wire.FrameInput;
 import dev.dengon.wire.MalformedException;
 import dev.dengon.wire.Protocol;
-import dev.dengon.wire.RequestReader;
 import io.netty.buffer.ByteBuf;
 
 /** One connection's incoming bytes, held to the limits on requests and buffers. */
@@ -49,14 +48,12 @@ final class Inbox {
     return frames.hasFrame();
   }
 
-  /** Sets memory aside for the incomplete frame, or throws a {@link LimitException}. */
+  /** Counts what has arrived of the incomplete frame, or throws a {@link LimitException}. */
   void reserveForFrame() {
-    long length = frames.nextLength();
-    if (reserved == 0
-        && length > SMALL_FRAME_BYTES
-        && frames.available() >= RequestReader.ID_BYTES) {
-      hub.reserve(length);
-      reserved = length;
+    if (frames.available() > SMALL_FRAME_BYTES) {
+      release();
+      hub.reserve(frames.available());
+      reserved = frames.available();
     }
   }
 
@@ -64,6 +61,7 @@ final class Inbox {
   void discardFrame() {
     toDiscard = frames.nextLength() + Protocol.LENGTH_BYTES - frames.available();
     frames.skip(frames.available());
+    idle();
   }
 
   void skipFrame() {

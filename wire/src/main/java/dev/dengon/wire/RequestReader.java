@@ -25,9 +25,6 @@ public final class RequestReader {
   public record Request(
       Kind kind, long id, long received, long transaction, @Nullable Command command) {}
 
-  /** A request's id lies within this many bytes from the start of its frame. */
-  public static final int ID_BYTES = Protocol.LENGTH_BYTES + 5 + 9 + 9;
-
   private final ValueReader values;
   private final TemplateReader templates;
   private final MessageUnpacker unpacker;
