@@ -60,7 +60,7 @@ take_lock() {
 compile() {
   output=$module/target/quick
   rm -rf "${output:?}/lib" "$output"/*.jar
-  set -- -q -Dquick -DskipTests -pl "$module" -am package
+  set -- -q -Dquick -Dmaven.test.skip -pl "$module" -am package
   [ "$module" != benchmarks ] || set -- -Pbenchmarks "$@"
   if ! LC_ALL=C.UTF-8 ./build "$@" >"$builds/build.log" 2>&1; then
     cat "$builds/build.log" >&2
