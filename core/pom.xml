@@ -11,6 +11,11 @@
   <artifactId>dengon-core</artifactId>
   <description>The API, the engine and the in-memory space</description>
 
+  <properties>
+    <!-- Lincheck attaches an agent to the running JVM, and reads fields through Unsafe. -->
+    <test.jvm.options>-XX:+EnableDynamicAgentLoading -Xshare:off --sun-misc-unsafe-memory-access=allow</test.jvm.options>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.google.re2j</groupId>

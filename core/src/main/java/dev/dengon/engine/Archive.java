@@ -16,10 +16,12 @@ import java.util.function.Consumer;
 final class Archive {
   private final Entries entries;
   private final Timers timers;
+  private final Budget budget;
 
   Archive(SpaceState space) {
     this.entries = space.entries;
     this.timers = space.shared.timers;
+    this.budget = space.shared.budget;
   }
 
   Reply dump() {
@@ -56,8 +58,12 @@ final class Archive {
   }
 
   Reply listDead(Template template) {
-    return new Reply.DeadLetters(
-        entries.dead.matching(template).toList().stream().map(Archive::letterOf).toList());
+    return new Reply.DeadLetters(deadLetters(template).stream().map(Archive::letterOf).toList());
+  }
+
+  private List<Entry> deadLetters(Template template) {
+    budget.admit(template);
+    return entries.dead.matching(template).toList();
   }
 
   private static DeadLetter letterOf(Entry entry) {
@@ -85,7 +91,7 @@ final class Archive {
   }
 
   private Reply forEachDead(Template template, Consumer<Entry> action) {
-    List<Entry> letters = entries.dead.matching(template).toList();
+    List<Entry> letters = deadLetters(template);
     letters.forEach(action);
     return new Reply.Numeric(letters.size());
   }

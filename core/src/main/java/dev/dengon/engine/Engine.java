@@ -191,7 +191,7 @@ public final class Engine {
       Command command,
       Receiver receiver,
       Reply refusal) {
-    if (command.timeout() == 0 || !RoomQueue.canHold(command)) {
+    if (command.timeout() <= 0 || !RoomQueue.canHold(command)) {
       return null;
     }
     try {

@@ -25,7 +25,7 @@ public final class Durations {
 
   /** Returns the time, in nanoseconds, that is {@code millis} after {@code nanos}. */
   public static long after(long nanos, long millis) {
-    return millis > MAX_SECONDS * 1000 ? FOREVER : nanos + millis * 1_000_000;
+    return millis > MAX_SECONDS * 1000 ? FOREVER : nanos + Math.max(0, millis) * 1_000_000;
   }
 
   public static Duration requirePositive(Duration duration, String what) {

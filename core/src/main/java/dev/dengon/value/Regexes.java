@@ -3,14 +3,31 @@ package dev.dengon.value;
 import com.google.re2j.PatternSyntaxException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles RE2 expressions within a bound, since RE2/J unrolls repeats with none of its own. */
 public final class Regexes {
-  /** Keeps the compiled program small, and RE2/J's recursion over it within a thread's stack. */
-  private static final int MAX_UNROLLED_LENGTH = 4096;
+  private static final int MAX_CHARS = 4096;
+
+  /** Keeps the compiled program small. A letter or class counts as one. */
+  private static final int MAX_UNROLLED_LENGTH = 8192;
+
+  /**
+   * What a bracket, operator or anchor counts as. RE2/J recurses over a run of them while it
+   * matches, inside the engine, where a stack overflow would leave a step half done.
+   */
+  private static final int OPERATOR = 8;
+
+  /**
+   * Compiling recurses over the copies of a repeat, so a larger expression gets a stack of its own.
+   */
+  private static final int MAX_LENGTH_ON_CALLERS_STACK = 512;
+
+  private static final int COMPILER_STACK_BYTES = 16 << 20;
 
   private static final int MAX_GROUP_DEPTH = 100;
 
@@ -20,6 +37,7 @@ public final class Regexes {
   private static final int LAST_UNFOLDABLE = 0x1C88;
 
   private static final Pattern REPEAT = Pattern.compile("\\{(\\d{1,4})(?:,(\\d{1,4})?)?}");
+  private static final Pattern BAR_OR_ANCHOR = Pattern.compile("[|^$]|\\\\[bBAz]");
   private static final Pattern FLAGS = Pattern.compile("\\(\\?[a-zA-Z-]*\\)");
   private static final Pattern IGNORES_CASE = Pattern.compile("\\(\\?[a-zA-Z]*i");
   private static final Pattern NAMED_CLASS =
@@ -39,17 +57,34 @@ public final class Regexes {
   }
 
   public static com.google.re2j.Pattern compile(String expression) {
-    if (expression.length() > MAX_UNROLLED_LENGTH
-        || new Regexes(expression).unrolledLength() > MAX_UNROLLED_LENGTH) {
+    long length =
+        expression.length() > MAX_CHARS ? Long.MAX_VALUE : new Regexes(expression).unrolledLength();
+    if (length > MAX_UNROLLED_LENGTH) {
       throw new IllegalArgumentException(
           "the regular expression "
               + Describe.value(expression)
-              + " is longer than "
-              + MAX_UNROLLED_LENGTH
-              + " characters with its repeats written out, or nests more than "
+              + " is too large: the limits are "
+              + MAX_CHARS
+              + " characters, "
               + MAX_GROUP_DEPTH
-              + " groups");
+              + " nested groups and, with repeats written out, "
+              + MAX_UNROLLED_LENGTH
+              + " letters, where an operator counts as "
+              + OPERATOR);
+    } else if (length <= MAX_LENGTH_ON_CALLERS_STACK) {
+      return compileHere(expression);
     }
+    try {
+      return CompletableFuture.supplyAsync(
+              () -> compileHere(expression),
+              task -> new Thread(null, task, "dengon-regex", COMPILER_STACK_BYTES).start())
+          .join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof IllegalArgumentException refusal ? refusal : e;
+    }
+  }
+
+  private static com.google.re2j.Pattern compileHere(String expression) {
     try {
       return com.google.re2j.Pattern.compile(expression);
     } catch (PatternSyntaxException e) {
@@ -69,7 +104,8 @@ public final class Regexes {
       if (repeat != null) {
         int repeats = Math.max(1, Integer.parseInt(repeat.group(repeat.group(2) == null ? 1 : 2)));
         // Each copy that may be left out costs a branch as well.
-        long unrolled = (repeat.group().contains(",") ? lastItem + 1 : lastItem) * repeats;
+        long unrolled =
+            (repeat.group().contains(",") ? lastItem + 1 : lastItem) * repeats + OPERATOR;
         total += unrolled - lastItem;
         lastItem = unrolled;
       } else if (skip(FLAGS) != null) {
@@ -77,12 +113,16 @@ public final class Regexes {
         total++;
       } else if (skip("(")) {
         groupStarts.push(total);
-        total += groupStarts.size() > MAX_GROUP_DEPTH ? MAX_UNROLLED_LENGTH : 1;
+        total += groupStarts.size() > MAX_GROUP_DEPTH ? MAX_UNROLLED_LENGTH : OPERATOR;
       } else if (!groupStarts.isEmpty() && skip(")")) {
-        lastItem = ++total - groupStarts.pop();
+        total += OPERATOR;
+        lastItem = total - groupStarts.pop();
       } else if (skip("*") || skip("+") || skip("?")) {
-        total++;
-        lastItem++;
+        total += OPERATOR;
+        lastItem += OPERATOR;
+      } else if (skip(BAR_OR_ANCHOR) != null) {
+        total += OPERATOR;
+        lastItem = OPERATOR;
       } else if (skip("\\Q")) {
         for (; position < expression.length() && !skip("\\E"); position++) {
           checkFoldable(expression.charAt(position), expression.charAt(position));

@@ -7,8 +7,11 @@ import dev.dengon.Tuple;
 import dev.dengon.ValueType;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
+import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
+import java.lang.reflect.TypeVariable;
+import java.lang.reflect.WildcardType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -30,7 +33,8 @@ public final class Thawer {
     return (T) requireNonNull(thaw(value, type, place));
   }
 
-  static @Nullable Object thaw(@Nullable Object value, Type type, String place) {
+  static @Nullable Object thaw(@Nullable Object value, Type declared, String place) {
+    Type type = upperBound(declared);
     Class<?> raw = rawClass(type);
     if (value == null) {
       if (raw.isPrimitive()) {
@@ -63,11 +67,20 @@ public final class Thawer {
     return type.isPrimitive() ? MethodType.methodType(type).wrap().returnType() : type;
   }
 
+  private static Type upperBound(Type type) {
+    if (type instanceof WildcardType wildcard) {
+      return upperBound(wildcard.getUpperBounds()[0]);
+    }
+    return type instanceof TypeVariable<?> variable ? upperBound(variable.getBounds()[0]) : type;
+  }
+
   private static Class<?> rawClass(Type type) {
     if (type instanceof ParameterizedType generic) {
       return (Class<?>) generic.getRawType();
+    } else if (type instanceof GenericArrayType array) {
+      return rawClass(upperBound(array.getGenericComponentType())).arrayType();
     }
-    return type instanceof Class<?> plain ? plain : Object.class;
+    return (Class<?>) type;
   }
 
   private static Object thawList(List<?> list, Type type, String place) {
@@ -77,9 +90,13 @@ public final class Thawer {
     } else if (raw == double[].class && list.stream().allMatch(Number.class::isInstance)) {
       return list.stream().mapToDouble(element -> ((Number) element).doubleValue()).toArray();
     } else if (raw.isArray()) {
+      Type element =
+          type instanceof GenericArrayType generic
+              ? generic.getGenericComponentType()
+              : raw.componentType();
       Object array = Array.newInstance(raw.componentType(), list.size());
       for (int i = 0; i < list.size(); i++) {
-        Array.set(array, i, thaw(list.get(i), raw.componentType(), place));
+        Array.set(array, i, thaw(list.get(i), element, place));
       }
       return array;
     } else if (raw == List.class && type instanceof ParameterizedType generic) {
@@ -130,7 +147,11 @@ public final class Thawer {
         }
       }
     } else if (wanted == UUID.class) {
-      return UUID.fromString(text);
+      try {
+        return UUID.fromString(text);
+      } catch (IllegalArgumentException malformed) {
+        return null;
+      }
     } else if (wanted == Character.class && text.length() == 1) {
       return text.charAt(0);
     }

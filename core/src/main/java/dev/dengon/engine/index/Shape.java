@@ -21,6 +21,11 @@ import org.jspecify.annotations.Nullable;
 record Shape(int arity, List<Path> equalities, Kind kind, @Nullable Path place) {
   static final int ANY_ARITY = -1;
 
+  // Finding a word walks the subject, and each shape hashes all the equalities, so without these
+  // bounds a huge template would cost the square of its size. What lies beyond them only filters.
+  private static final int MAX_WORDS = 32;
+  private static final int MAX_SHAPES = 16;
+
   enum Kind {
     /** Only the equalities. */
     PLAIN,
@@ -43,7 +48,9 @@ record Shape(int arity, List<Path> equalities, Kind kind, @Nullable Path place) 
     for (int field = 0; field < template.arity(); field++) {
       plain.collect(Path.ofField(field), template.get(field), shapes);
     }
-    return shapes.isEmpty() ? List.of(plain) : shapes;
+    return shapes.isEmpty()
+        ? List.of(plain)
+        : shapes.subList(0, Math.min(shapes.size(), MAX_SHAPES));
   }
 
   private void collect(Path path, Match given, List<Shape> shapes) {
@@ -53,7 +60,7 @@ record Shape(int arity, List<Path> equalities, Kind kind, @Nullable Path place) 
     } else if (match instanceof Match.Range) {
       shapes.add(new Shape(arity, equalities, Kind.SORTED, path));
     } else if (match instanceof Match.Subject subject) {
-      for (int word = 0; word < subject.words().size(); word++) {
+      for (int word = 0; word < Math.min(subject.words().size(), MAX_WORDS); word++) {
         if (subject.literal(word) != null) {
           equalities.add(path.withWord(word));
         }
