@@ -12,6 +12,7 @@
   <modules>
     <module>core</module>
     <module>wire</module>
+    <module>raft</module>
     <module>server</module>
     <module>client</module>
     <module>examples</module>
@@ -38,6 +39,11 @@
       <dependency>
         <groupId>dev.dengon</groupId>
         <artifactId>dengon-wire</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dengon</groupId>
+        <artifactId>dengon-raft</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

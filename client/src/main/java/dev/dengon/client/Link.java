@@ -1,14 +1,14 @@
 package dev.dengon.client;
 
-import dev.dengon.LimitException;
+import dev.dengon.DengonException;
+import dev.dengon.command.Hello;
+import dev.dengon.command.Welcome;
 import dev.dengon.wire.FrameInput;
 import dev.dengon.wire.FrameOutput;
-import dev.dengon.wire.Hello;
 import dev.dengon.wire.MalformedException;
 import dev.dengon.wire.Protocol;
 import dev.dengon.wire.ReplyReader;
 import dev.dengon.wire.RequestWriter;
-import dev.dengon.wire.Welcome;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -61,7 +61,7 @@ final class Link {
       welcome = replies.welcome(input);
     } catch (MalformedException e) {
       throw new IOException("what answers there is not a Dengon server", e);
-    } catch (LimitException e) {
+    } catch (DengonException e) {
       throw new IOException(e.getMessage(), e);
     }
     input.skipFrame();

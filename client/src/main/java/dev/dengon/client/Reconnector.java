@@ -3,7 +3,7 @@ package dev.dengon.client;
 import static java.util.Objects.requireNonNull;
 
 import dev.dengon.Bytes;
-import dev.dengon.wire.Hello;
+import dev.dengon.command.Hello;
 import dev.dengon.wire.ReplyReader;
 import java.io.IOException;
 import java.net.InetSocketAddress;

@@ -16,13 +16,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds all of an engine's spaces to its limits. Every check comes before any change. */
 final class Budget {
-  final Limits limits;
+  Limits limits;
 
   // Read on every write, so kept out of the array in Limits.
-  private final long maxFields;
-  private final long maxTupleBytes;
-  private final long maxNesting;
-  private final long maxBytes;
+  private long maxFields;
+  private long maxTupleBytes;
+  private long maxNesting;
+  private long maxBytes;
 
   long storedBytes;
   long transactions;
@@ -30,6 +30,11 @@ final class Budget {
   private long waitingBytes;
 
   Budget(Limits limits) {
+    setLimits(limits);
+  }
+
+  /** What is there already stays, even if it is past the new limits. */
+  void setLimits(Limits limits) {
     this.limits = limits;
     maxFields = limits.get(Limit.FIELDS);
     maxTupleBytes = limits.get(Limit.TUPLE_BYTES);

@@ -15,7 +15,7 @@ public final class RemoteClients {
   private static final int MAX_NAME_CHARS = 100;
 
   private final Map<Long, RemoteClient> byId = new LinkedHashMap<>();
-  private final Engine engine;
+  final Engine engine;
 
   /** The weight of all clients' unacknowledged replies. */
   long keptBytes;

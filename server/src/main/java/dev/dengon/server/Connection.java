@@ -3,10 +3,15 @@ package dev.dengon.server;
 import static java.util.Objects.requireNonNull;
 
 import dev.dengon.LimitException;
+import dev.dengon.command.Event;
+import dev.dengon.command.Hello;
 import dev.dengon.command.Reply;
-import dev.dengon.engine.RemoteClient;
+import dev.dengon.command.Welcome;
+import dev.dengon.journal.Peer;
+import dev.dengon.journal.Sequencer;
+import dev.dengon.spi.Clock;
+import dev.dengon.wire.MalformedException;
 import dev.dengon.wire.Protocol;
-import dev.dengon.wire.RequestReader;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -20,10 +25,10 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One socket: turns its frames into calls on a client, and that client's replies into frames. While
- * the peer does not read its replies, its requests are not read either.
+ * One socket: turns its frames into events, and the answers into frames. While the peer does not
+ * read its replies, its requests are not read either.
  */
-final class Connection extends ChannelInboundHandlerAdapter implements RemoteClient.Link {
+final class Connection extends ChannelInboundHandlerAdapter implements Peer {
   private static final System.Logger LOG = System.getLogger(Connection.class.getName());
 
   /** How long the last replies get to reach a peer that is being sent away. */
@@ -33,7 +38,12 @@ final class Connection extends ChannelInboundHandlerAdapter implements RemoteCli
   private final Channel channel;
   private final Inbox inbox;
   private final Outbox outbox;
-  private @Nullable RemoteClient client;
+  private Clock.@Nullable Alarm greetingDeadline;
+
+  /** Null until the greeting has named a space. */
+  private @Nullable Sequencer sequencer;
+
+  private long id;
   private boolean flushScheduled;
   private boolean closing;
 
@@ -46,13 +56,18 @@ final class Connection extends ChannelInboundHandlerAdapter implements RemoteCli
 
   @Override
   public void channelActive(ChannelHandlerContext context) {
-    hub.advance();
     try {
-      hub.connected(this);
+      hub.connected();
+      greetingDeadline = hub.atGreetingDeadline(this::greetingIsLate);
     } catch (LimitException tooMany) {
       refuse(tooMany);
     }
-    hub.finish();
+  }
+
+  private void greetingIsLate() {
+    if (sequencer == null) {
+      refuse(new MalformedException("no greeting came in time"));
+    }
   }
 
   @Override
@@ -81,12 +96,10 @@ final class Connection extends ChannelInboundHandlerAdapter implements RemoteCli
 
   @Override
   public void channelInactive(ChannelHandlerContext context) {
-    hub.advance();
     closing = true;
     hangUp();
     inbox.release();
-    hub.disconnected(this);
-    hub.finish();
+    hub.disconnected();
   }
 
   @Override
@@ -102,81 +115,72 @@ final class Connection extends ChannelInboundHandlerAdapter implements RemoteCli
   }
 
   /** Runs whenever the peer has shown life, by sending or by reading. */
-  private void work() {
-    long now = hub.advance();
-    if (client != null) {
-      client.heard(now);
-    }
+  void work() {
     try {
-      while (!closing && channel.isWritable() && inbox.hasFrame(client != null)) {
-        if (client == null) {
-          greet();
-        } else {
-          serve(client);
-        }
-        if (outbox.isFull()) {
-          outbox.flush();
-        }
+      if (!closing && sequencer == null && inbox.hasFrame(false)) {
+        greet();
       }
-      if (!closing && !inbox.frames.hasFrame()) {
-        awaitRestOfFrame();
+      if (!closing && sequencer != null) {
+        passOnRequests(sequencer);
       }
     } catch (IllegalArgumentException | LimitException unusable) {
       refuse(unusable);
     }
-    hub.finish();
+    if (sequencer != null) {
+      sequencer.flush();
+    }
+    hub.sendReplies();
     // With one request held back, reading on would only fill memory.
-    channel.config().setAutoRead(closing || channel.isWritable() || !inbox.frames.hasFrame());
+    channel.config().setAutoRead(closing || !inbox.frames.hasFrame());
   }
 
   private void greet() {
-    Hub.Admission admission = hub.admit(this, hub.requests.hello(inbox.frames));
+    Hello hello = hub.requests.hello(inbox.frames);
     inbox.skipFrame();
-    outbox.add(admission.welcome());
-    flushLater();
-    client = admission.client();
-    client.attach(this, admission.received());
+    requireNonNull(greetingDeadline).cancel();
+    Sequencer chosen = hub.sequencerOf(hello.space());
+    sequencer = chosen;
+    chosen.begin();
+    id = chosen.greet(this, hello);
   }
 
-  private void serve(RemoteClient client) {
-    RequestReader.Request request;
+  private void passOnRequests(Sequencer target) {
+    target.begin();
+    boolean asked = false;
+    while (!closing && channel.isWritable() && inbox.hasFrame(true)) {
+      if (target.isBackedUp()) {
+        hub.resumeLater(this);
+        break;
+      }
+      asked |= passOnRequest(target);
+      if (outbox.isFull()) {
+        outbox.flush();
+      }
+    }
+    if (!asked) {
+      target.append(new Event.Heard(id));
+    }
+    if (!closing && !inbox.frames.hasFrame()) {
+      awaitRestOfFrame();
+    }
+  }
+
+  private boolean passOnRequest(Sequencer target) {
+    Event.Ask ask;
     try {
-      request = hub.requests.request(inbox.frames);
+      ask = hub.requests.request(inbox.frames, id);
     } catch (IllegalArgumentException | LimitException refusal) {
       // If even the id cannot be read, this throws and the connection ends.
       send(hub.requests.id(inbox.frames), Reply.Failure.of(refusal), false);
-      return;
+      return false;
     } finally {
       inbox.skipFrame();
     }
-    client.acknowledge(request.received());
-    switch (request.kind()) {
-      case COMMAND -> execute(client, request);
-      case WITHDRAW -> client.withdraw(request.id());
-      case PING -> {
-        inbox.idle();
-        send(request.id(), Reply.NONE, false);
-      }
-      case GOODBYE -> {
-        client.close();
-        this.client = null;
-        send(request.id(), Reply.NONE, false);
-        closeAfterReplies();
-      }
+    if (ask.kind() == Event.Ask.Kind.PING) {
+      inbox.idle();
     }
-  }
-
-  private void execute(RemoteClient client, RequestReader.Request request) {
-    try {
-      client.execute(request.id(), request.transaction(), requireNonNull(request.command()));
-    } catch (RuntimeException fault) {
-      // Closing the connection would only make the client send the same request again.
-      LOG.log(Level.ERROR, "a request failed unexpectedly", fault);
-      send(
-          request.id(),
-          new Reply.Failure(Reply.Failure.Kind.OUTCOME_UNKNOWN, "the server failed: " + fault),
-          false);
-    }
+    target.append(ask);
+    return true;
   }
 
   private void awaitRestOfFrame() {
@@ -189,20 +193,26 @@ final class Connection extends ChannelInboundHandlerAdapter implements RemoteCli
   }
 
   /** Says why the connection cannot go on, and closes it. */
-  void refuse(RuntimeException reason) {
-    if (!closing) {
-      hangUp();
-      send(Protocol.CONNECTION, Reply.Failure.of(reason), false);
-      closeAfterReplies();
-    }
+  private void refuse(RuntimeException reason) {
+    hangUp();
+    close(Reply.Failure.of(reason));
+    hub.sendReplies();
   }
 
   private void hangUp() {
-    RemoteClient attached = client;
-    client = null;
-    if (attached != null) {
-      attached.hangUp();
+    if (sequencer != null) {
+      sequencer.begin();
+      sequencer.hangUp(id);
+      sequencer.flush();
+    } else if (greetingDeadline != null) {
+      greetingDeadline.cancel();
     }
+  }
+
+  @Override
+  public void welcome(Welcome welcome) {
+    outbox.add(welcome);
+    flushLater();
   }
 
   @Override
@@ -212,12 +222,12 @@ final class Connection extends ChannelInboundHandlerAdapter implements RemoteCli
   }
 
   @Override
-  public void detach() {
-    client = null;
-    closeAfterReplies();
-  }
-
-  private void closeAfterReplies() {
+  public void close(Reply.@Nullable Failure reason) {
+    if (closing) {
+      return;
+    } else if (reason != null) {
+      send(Protocol.CONNECTION, reason, false);
+    }
     closing = true;
     flushLater();
     Future<?> deadline =

@@ -1,9 +1,9 @@
 package dev.dengon.server;
 
 import dev.dengon.command.Reply;
+import dev.dengon.command.Welcome;
 import dev.dengon.wire.FrameOutput;
 import dev.dengon.wire.ReplyWriter;
-import dev.dengon.wire.Welcome;
 import io.netty.channel.Channel;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,6 @@
 package dev.dengon.server;
 
+import dev.dengon.journal.Storage;
 import dev.dengon.wire.Addresses;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
@@ -17,8 +18,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Keeps any number of named spaces in memory, and serves them on one port. What it holds is lost
- * when it stops.
+ * Serves any number of named spaces on one port.
  *
  * <p>One thread does all the work, so the engine needs no lock and requests that arrive together
  * are answered together. A thread for each connection would add a hand-off to every lone request.
@@ -27,23 +27,32 @@ public final class Server implements AutoCloseable {
   private final EventLoopGroup loop;
   private final InetSocketAddress address;
 
-  private Server(EventLoopGroup loop, InetSocketAddress address) {
+  private final Storage storage;
+
+  private Server(EventLoopGroup loop, InetSocketAddress address, Storage storage) {
+    this.storage = storage;
     this.loop = loop;
     this.address = address;
   }
 
   /**
-   * Returns once the port answers.
+   * Serves spaces that are kept in memory, and lost when it stops. Returns once the port answers.
    *
    * @throws IllegalArgumentException if the address is not on loopback
    * @throws IOException if it cannot be bound
    */
   public static Server start(ServerOptions options) throws IOException {
+    return start(options, Storage.inMemory());
+  }
+
+  /** Serves the spaces of a storage, which it closes when it is closed. */
+  public static Server start(ServerOptions options, Storage storage) throws IOException {
     InetSocketAddress listen = loopbackOnly(options.listen());
     ThreadFactory thread =
         task -> new io.netty.util.concurrent.FastThreadLocalThread(task, "dengon-server");
     EventLoopGroup loop = new MultiThreadIoEventLoopGroup(1, thread, NioIoHandler.newFactory());
-    Hub hub = new Hub(options.limits(), options.clock(), loop);
+    Hub hub = new Hub(options.limits(), options.clock(), storage, loop);
+    loop.execute(hub::start);
     ChannelFuture bound =
         new ServerBootstrap()
             .group(loop)
@@ -59,12 +68,12 @@ public final class Server implements AutoCloseable {
             .bind(listen)
             .awaitUninterruptibly();
     if (!bound.isSuccess()) {
-      new Server(loop, listen).close();
+      new Server(loop, listen, storage).close();
       throw new IOException(
           "cannot listen on " + Addresses.format(listen) + ": " + bound.cause().getMessage(),
           bound.cause());
     }
-    return new Server(loop, (InetSocketAddress) bound.channel().localAddress());
+    return new Server(loop, (InetSocketAddress) bound.channel().localAddress(), storage);
   }
 
   private static InetSocketAddress loopbackOnly(InetSocketAddress wanted) throws IOException {
@@ -99,5 +108,6 @@ public final class Server implements AutoCloseable {
   @Override
   public void close() {
     var _ = loop.shutdownGracefully(0, 5, TimeUnit.SECONDS).awaitUninterruptibly();
+    storage.close();
   }
 }

@@ -10,9 +10,19 @@ import java.util.Arrays;
 public final class FrameInput {
   private static final int MIN_BYTES = 512;
 
-  private byte[] bytes = new byte[MIN_BYTES];
+  private byte[] bytes;
   private int start;
   private int end;
+
+  public FrameInput() {
+    bytes = new byte[MIN_BYTES];
+  }
+
+  /** Reads the frames in an array, without copying it. */
+  FrameInput(byte[] frames) {
+    bytes = frames;
+    end = frames.length;
+  }
 
   public byte[] array() {
     return bytes;

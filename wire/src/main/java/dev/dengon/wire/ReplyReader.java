@@ -1,11 +1,10 @@
 package dev.dengon.wire;
 
 import dev.dengon.DeadLetter;
-import dev.dengon.Limits;
-import dev.dengon.Limits.Limit;
 import dev.dengon.Status;
 import dev.dengon.Write;
 import dev.dengon.command.Reply;
+import dev.dengon.command.Welcome;
 import dev.dengon.value.Thawer;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -20,11 +19,7 @@ public final class ReplyReader {
   /** A whole reply, and whether it counts toward acknowledgements. */
   public record Answer(long id, boolean kept, Reply reply) {}
 
-  /** The server has applied its limits; only those that no server can raise apply here. */
-  private static final Limits WIDEST =
-      Limits.DEFAULT.withHighest(Limit.FIELDS).withHighest(Limit.NESTING).withHighest(Limit.MEMORY);
-
-  private final ValueReader values = new ValueReader(WIDEST);
+  private final ValueReader values = new ValueReader(ValueReader.WIDEST);
   private final MessageUnpacker unpacker = values.unpacker;
   private @Nullable List<Object> earlierParts;
 

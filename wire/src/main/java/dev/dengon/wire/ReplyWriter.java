@@ -4,6 +4,7 @@ import dev.dengon.DeadLetter;
 import dev.dengon.Tuple;
 import dev.dengon.Write;
 import dev.dengon.command.Reply;
+import dev.dengon.command.Welcome;
 import dev.dengon.value.Freezer;
 import java.io.IOException;
 import java.util.List;

@@ -2,33 +2,18 @@ package dev.dengon.wire;
 
 import dev.dengon.Limits;
 import dev.dengon.command.Command;
+import dev.dengon.command.Event;
+import dev.dengon.command.Event.Ask.Kind;
+import dev.dengon.command.Hello;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import org.msgpack.core.MessageUnpacker;
 
 /** Reads what clients send. One reader can serve many connections, a frame at a time. */
 public final class RequestReader {
-  /** What a request asks for. */
-  public enum Kind {
-    COMMAND,
-    PING,
-    WITHDRAW,
-    GOODBYE
-  }
 
-  /**
-   * A request.
-   *
-   * @param received how many kept replies the client has had
-   * @param command present if the kind is {@link Kind#COMMAND}
-   */
-  public record Request(
-      Kind kind, long id, long received, long transaction, @Nullable Command command) {}
-
-  private final ValueReader values;
+  final ValueReader values;
   private final TemplateReader templates;
   private final MessageUnpacker unpacker;
-  private int size;
 
   public RequestReader(Limits limits) {
     values = new ValueReader(limits);
@@ -51,14 +36,7 @@ public final class RequestReader {
                 "this server speaks protocol version " + Protocol.VERSION + ", not " + version);
           }
           ValueReader.expectSize(elements, 8, "the greeting");
-          Hello hello =
-              new Hello(
-                  values.string(),
-                  values.string(),
-                  unpacker.unpackLong(),
-                  unpacker.unpackLong(),
-                  values.bytes(),
-                  unpacker.unpackLong());
+          Hello hello = values.hello();
           values.expectEnd();
           return hello;
         });
@@ -81,8 +59,8 @@ public final class RequestReader {
    * @throws IllegalArgumentException if it is malformed, or holds something that is not allowed
    * @throws LimitException if it is past a limit
    */
-  public Request request(FrameInput input) {
-    return values.frame(input, this::read);
+  public Event.Ask request(FrameInput input, long connection) {
+    return values.frame(input, () -> read(connection, values.array(), unpacker.unpackInt()));
   }
 
   private long readId() throws IOException {
@@ -93,9 +71,8 @@ public final class RequestReader {
     return id;
   }
 
-  private Request read() throws IOException {
-    size = values.array();
-    int operation = unpacker.unpackInt();
+  /** Reads the rest of a request whose array has this size and starts with this operation. */
+  Event.Ask read(long connection, int size, int operation) throws IOException {
     long id = readId();
     long received = unpacker.unpackLong();
     long transaction = unpacker.unpackLong();
@@ -107,9 +84,14 @@ public final class RequestReader {
           default -> Kind.COMMAND;
         };
     ValueReader.expectSize(size, 4 + argumentsOf(operation), "the request");
-    Request request =
-        new Request(
-            kind, id, received, transaction, kind == Kind.COMMAND ? command(operation) : null);
+    Event.Ask request =
+        new Event.Ask(
+            connection,
+            kind,
+            id,
+            received,
+            transaction,
+            kind == Kind.COMMAND ? command(operation) : null);
     values.expectEnd();
     return request;
   }

@@ -2,6 +2,7 @@ package dev.dengon.wire;
 
 import dev.dengon.Template;
 import dev.dengon.command.Command;
+import dev.dengon.command.Hello;
 import java.io.IOException;
 import org.msgpack.core.MessagePacker;
 
@@ -26,12 +27,7 @@ public final class RequestWriter {
           packer.packArrayHeader(8);
           values.string(Protocol.GREETING);
           packer.packInt(Protocol.VERSION);
-          values.string(hello.space());
-          values.string(hello.name());
-          packer.packLong(hello.leaseMillis());
-          packer.packLong(hello.client());
-          values.value(hello.secret());
-          packer.packLong(hello.received());
+          values.hello(hello);
         });
   }
 

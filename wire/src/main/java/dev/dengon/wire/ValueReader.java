@@ -8,6 +8,7 @@ import dev.dengon.Limits.Limit;
 import dev.dengon.Tuple;
 import dev.dengon.Write;
 import dev.dengon.WriteOptions;
+import dev.dengon.command.Hello;
 import dev.dengon.value.Durations;
 import dev.dengon.value.Freezer;
 import dev.dengon.value.Measure;
@@ -32,6 +33,10 @@ final class ValueReader {
   interface Body<T> {
     T read() throws IOException;
   }
+
+  /** For what a server has held to its limits already. Only those that none can raise apply. */
+  static final Limits WIDEST =
+      Limits.DEFAULT.withHighest(Limit.FIELDS).withHighest(Limit.NESTING).withHighest(Limit.MEMORY);
 
   final MessageUnpacker unpacker = MessagePacks.unpacker();
   private final ArrayBufferInput source =
@@ -238,6 +243,24 @@ final class ValueReader {
         unpacker.unpackInt(),
         unpacker.unpackBoolean(),
         Duration.ZERO);
+  }
+
+  Hello hello() throws IOException {
+    return new Hello(
+        string(),
+        string(),
+        unpacker.unpackLong(),
+        unpacker.unpackLong(),
+        bytes(),
+        unpacker.unpackLong());
+  }
+
+  Limits limits() throws IOException {
+    Limits read = Limits.DEFAULT;
+    for (int count = map(); count > 0; count--) {
+      read = read.with(Limit.valueOf(string()), unpacker.unpackLong());
+    }
+    return read;
   }
 
   ClaimOptions claimOptions() throws IOException {

@@ -6,12 +6,14 @@ import dev.dengon.Bytes;
 import dev.dengon.ClaimOptions;
 import dev.dengon.Extension;
 import dev.dengon.Input;
+import dev.dengon.Limits;
 import dev.dengon.Match;
 import dev.dengon.Output;
 import dev.dengon.Template;
 import dev.dengon.Tuple;
 import dev.dengon.Write;
 import dev.dengon.WriteOptions;
+import dev.dengon.command.Hello;
 import dev.dengon.value.Durations;
 import java.io.IOException;
 import java.time.Instant;
@@ -125,6 +127,23 @@ final class ValueWriter {
     millis(Durations.toMillis(options.lease()));
     millis(Durations.toMillis(options.deadline()));
     packer.packInt(options.attempts());
+  }
+
+  /** Packs six elements. */
+  void hello(Hello hello) throws IOException {
+    string(hello.space());
+    string(hello.name());
+    packer.packLong(hello.leaseMillis()).packLong(hello.client());
+    value(hello.secret());
+    packer.packLong(hello.received());
+  }
+
+  void limits(Limits limits) throws IOException {
+    packer.packMapHeader(Limits.Limit.values().length);
+    for (Limits.Limit limit : Limits.Limit.values()) {
+      string(limit.name());
+      packer.packLong(limits.get(limit));
+    }
   }
 
   void inputs(List<Input> inputs) throws IOException {

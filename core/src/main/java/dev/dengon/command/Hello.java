@@ -1,4 +1,4 @@
-package dev.dengon.wire;
+package dev.dengon.command;
 
 import dev.dengon.Bytes;
 

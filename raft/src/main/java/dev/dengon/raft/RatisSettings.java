@@ -1,0 +1,52 @@
+package dev.dengon.raft;
+
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.apache.ratis.conf.RaftProperties;
+import org.apache.ratis.grpc.GrpcConfigKeys;
+import org.apache.ratis.server.RaftServerConfigKeys;
+import org.apache.ratis.util.SizeInBytes;
+import org.apache.ratis.util.TimeDuration;
+
+/** Where Dengon departs from Ratis's defaults, and why. */
+final class RatisSettings {
+  private RatisSettings() {}
+
+  static RaftProperties of(Path directory, InetSocketAddress address) {
+    RaftProperties properties = new RaftProperties();
+    RaftServerConfigKeys.setStorageDir(properties, List.of(directory.toFile()));
+    RaftServerConfigKeys.setRemovedGroupsDir(properties, directory.resolve("removed").toFile());
+    // Left alone, gRPC binds every interface.
+    GrpcConfigKeys.Server.setHost(properties, address.getHostString());
+    GrpcConfigKeys.Server.setPort(properties, address.getPort());
+
+    // Longer than a collector's pause, and short enough to fail over within two seconds.
+    RaftServerConfigKeys.Rpc.setTimeoutMin(properties, millis(600));
+    RaftServerConfigKeys.Rpc.setTimeoutMax(properties, millis(1100));
+    RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMin(properties, millis(50));
+    RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMax(properties, millis(150));
+    // A node that was paused comes back as a follower; it must not close, or sit out for long.
+    RaftServerConfigKeys.setCloseThreshold(properties, TimeDuration.valueOf(36_500, TimeUnit.DAYS));
+    RaftServerConfigKeys.LeaderElection.setLeaderStepDownWaitTime(properties, millis(2000));
+
+    RaftServerConfigKeys.Log.Appender.setWaitTimeMin(properties, millis(0));
+    // The commit index would otherwise take an entry, and a sync, of its own after each batch.
+    RaftServerConfigKeys.Log.setLogMetadataEnabled(properties, false);
+    RaftServerConfigKeys.Log.setSegmentSizeMax(properties, SizeInBytes.valueOf("8MB"));
+    RaftServerConfigKeys.Log.setSegmentCacheNumMax(properties, 2);
+    // Retries are told apart in the state machine, and Ratis never sees one.
+    RaftServerConfigKeys.RetryCache.setExpiryTime(properties, millis(1000));
+
+    // A follower that is away must not make the log grow; it gets the snapshot instead.
+    RaftServerConfigKeys.Log.setPurgeUptoSnapshotIndex(properties, true);
+    RaftServerConfigKeys.Log.setPurgeGap(properties, 1);
+    RaftServerConfigKeys.Snapshot.setRetentionFileNum(properties, 1);
+    return properties;
+  }
+
+  private static TimeDuration millis(long millis) {
+    return TimeDuration.valueOf(millis, TimeUnit.MILLISECONDS);
+  }
+}
