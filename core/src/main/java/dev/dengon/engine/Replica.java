@@ -12,6 +12,7 @@ import dev.dengon.command.Welcome;
 import dev.dengon.value.Durations;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,7 +60,8 @@ public final class Replica {
     } else if (event instanceof Event.Greet greet) {
       greet(clients, greet);
     } else if (event instanceof Event.Heard heard) {
-      Optional.ofNullable(byConnection.get(heard.connection())).ifPresent(client -> client.heard(now()));
+      Optional.ofNullable(byConnection.get(heard.connection()))
+          .ifPresent(client -> client.heard(now()));
     } else if (event instanceof Event.HangUp hangUp) {
       Optional.ofNullable(byConnection.remove(hangUp.connection())).ifPresent(RemoteClient::hangUp);
     }

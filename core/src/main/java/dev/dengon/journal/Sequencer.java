@@ -153,7 +153,7 @@ public final class Sequencer implements Journal.Listener {
   @Override
   public void welcome(long connection, Welcome welcome) {
     Peer peer = peers.get(connection);
- if (peer != null) {
+    if (peer != null) {
       peer.welcome(welcome);
     }
   }
@@ -161,7 +161,7 @@ public final class Sequencer implements Journal.Listener {
   @Override
   public void send(long connection, long requestId, Reply reply, boolean kept) {
     Peer peer = peers.get(connection);
- if (peer != null) {
+    if (peer != null) {
       peer.send(requestId, reply, kept);
     }
   }
@@ -169,7 +169,7 @@ public final class Sequencer implements Journal.Listener {
   @Override
   public void close(long connection, Reply.@Nullable Failure reason) {
     Peer peer = peers.remove(connection);
- if (peer != null) {
+    if (peer != null) {
       peer.close(reason);
     }
   }

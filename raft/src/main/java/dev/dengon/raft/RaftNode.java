@@ -19,7 +19,7 @@ import org.apache.ratis.util.ExitUtils;
 
 /** This process's share of a cluster, kept in a directory. A single server is a cluster of one. */
 public final class RaftNode implements Storage {
-  private static final RaftGroupId GROUP = RaftGroupId.valueOf(new UUID(0, 0));
+  private static final RaftGroupId GROUP = RaftGroupId.valueOf(new UUID(0xDE7607, 0));
 
   private final RaftJournal journal = new RaftJournal();
   private final CompletableFuture<Void> failure = new CompletableFuture<>();
