@@ -1,0 +1,95 @@
+package dev.dengon.raft;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node's directory, locked and checked. It is opened before Ratis starts and closed after Ratis
+ * has stopped. Safe for any number of threads.
+ */
+final class DataDirectory implements AutoCloseable {
+  private static final String RAFT = "raft";
+
+  private final Path root;
+  private final DirectoryLock lock;
+  private final Manifest manifest;
+  private final boolean isNew;
+
+  private DataDirectory(Path root, DirectoryLock lock) throws IOException {
+    this.root = root;
+    this.lock = lock;
+    this.manifest = Manifest.open(root);
+    this.isNew = DiskFiles.list(raftRoot()).isEmpty();
+  }
+
+  /**
+   * Opens the directory, or makes it.
+   *
+   * @throws IOException if it is in use, not Dengon's, of a newer format, or damaged
+   */
+  static DataDirectory open(Path directory) throws IOException {
+    Path root = directory.toAbsolutePath().normalize();
+    claim(root);
+    DirectoryLock lock = DirectoryLock.acquire(root);
+    try {
+      return new DataDirectory(root, lock);
+    } catch (IOException | RuntimeException e) {
+      lock.close();
+      throw e;
+    }
+  }
+
+  /** Makes sure that the directory is Dengon's before anything is put into it. */
+  private static void claim(Path root) throws IOException {
+    if (Files.exists(root) && !Files.isDirectory(root)) {
+      throw new IOException(root + " is not a directory");
+    } else if (Files.exists(root.resolve(Manifest.NAME))) {
+      return;
+    } else if (Files.exists(root.resolve(RAFT)) && Files.exists(root.resolve(DirectoryLock.NAME))) {
+      throw new DamageException(root.resolve(Manifest.NAME), "is missing");
+    } else if (!isEmpty(root)) {
+      throw new IOException(
+          root + " is not empty and is not a Dengon data directory; name a new or an empty one");
+    }
+    DiskFiles.makePrivateDirectory(root);
+  }
+
+  /** Overlooks what a file system has from the start, and what a first start that failed leaves. */
+  static boolean isEmpty(Path directory) throws IOException {
+    List<String> harmless =
+        List.of("lost+found", DirectoryLock.NAME, Manifest.NAME + DiskFiles.UNFINISHED);
+    return DiskFiles.list(directory).stream()
+        .allMatch(file -> harmless.contains(file.getFileName().toString()));
+  }
+
+  /** Returns the directory under which Ratis keeps one for each group. */
+  Path raftRoot() {
+    return root.resolve(RAFT);
+  }
+
+  /** Returns whether the directory held no group when it was opened. */
+  boolean isNew() {
+    return isNew;
+  }
+
+  long usableBytes() {
+    return root.toFile().getUsableSpace();
+  }
+
+  @Nullable String property(String name) {
+    return manifest.get(name);
+  }
+
+  /** Returns once the value is on the disk. */
+  void setProperty(String name, String value) throws IOException {
+    manifest.set(name, value);
+  }
+
+  @Override
+  public void close() throws IOException {
+    lock.close();
+  }
+}
