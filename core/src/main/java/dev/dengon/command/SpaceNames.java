@@ -8,6 +8,13 @@ public final class SpaceNames {
 
   private SpaceNames() {}
 
+  /** Accepts the names of partitions and groups too, which only clients make up. */
+  public static String checkAny(String name) {
+    boolean derived =
+        name.contains("#") && (PartitionName.parse(name) != null || GroupName.parse(name) != null);
+    return derived ? name : check(name);
+  }
+
   public static String check(String name) {
     boolean valid = !name.isEmpty() && name.length() <= MAX_LENGTH;
     for (int i = 0; valid && i < name.length(); i = name.offsetByCodePoints(i, 1)) {

@@ -59,7 +59,7 @@ public final class Engine {
 
   /** Adds a client of a space. A local one lives in this process, and renews by existing. */
   public Session open(String space, String clientName, boolean local) {
-    return new Session(clientName, SpaceNames.check(space), local);
+    return new Session(clientName, SpaceNames.checkAny(space), local);
   }
 
   /**
