@@ -15,6 +15,12 @@ public sealed interface Event {
   /** Time has passed. After an outage nobody could have renewed, so leases start afresh. */
   record Time(long time, boolean outage) implements Event {}
 
+  /**
+   * Until the next of these or the next term, stored tuples may not grow past {@code bytes}, nor
+   * ever past the memory limit. A refusal cites the reason.
+   */
+  record Room(long bytes, String reason) implements Event {}
+
   /** A connection's greeting, with the secret to give out if it is from a new client. */
   record Greet(long connection, Hello hello, Bytes newSecret) implements Event {}
 

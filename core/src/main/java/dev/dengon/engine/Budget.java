@@ -24,6 +24,11 @@ final class Budget {
   private long maxNesting;
   private long maxBytes;
 
+  /** What stored tuples may grow to, and why if that is less than the memory limit. */
+  long room;
+
+  String roomReason = "";
+
   long storedBytes;
   long transactions;
   private long waiters;
@@ -40,6 +45,12 @@ final class Budget {
     maxTupleBytes = limits.get(Limit.TUPLE_BYTES);
     maxNesting = limits.get(Limit.NESTING);
     maxBytes = limits.get(Limit.MEMORY);
+    setRoom(maxBytes, "");
+  }
+
+  void setRoom(long bytes, String reason) {
+    room = Math.clamp(bytes, 0, maxBytes);
+    roomReason = reason;
   }
 
   /** Returns what a stored tuple takes of the budget. */
@@ -97,12 +108,12 @@ final class Budget {
    * transaction may count on what its commit frees.
    */
   boolean hasRoom(long growth, @Nullable OpenTransaction transaction) {
-    if (growth <= 0 || storedBytes + growth <= maxBytes) {
+    if (growth <= 0 || storedBytes + growth <= room) {
       return true;
     }
     return transaction != null
         && (transaction.writtenBytes + growth <= transaction.takenBytes
-            || storedBytes + growth - transaction.takenBytes <= maxBytes);
+            || storedBytes + growth - transaction.takenBytes <= room);
   }
 
   void checkRoom(long growth, @Nullable OpenTransaction transaction) {
@@ -112,8 +123,9 @@ final class Budget {
               + growth
               + " more bytes on top of "
               + storedBytes
-              + " is past the limit memory="
-              + maxBytes);
+              + (room < maxBytes
+                  ? " is past the " + room + " there is room for: " + roomReason
+                  : " is past the limit memory=" + maxBytes));
     }
   }
 

@@ -125,9 +125,7 @@ public final class Engine {
 
   /** Forgets a client's blocked calls without answering them, as when it has hung up. */
   void dropWaiters(Session session) {
-    while (session.newestWaiter != null) {
-      session.newestWaiter.leave();
-    }
+    session.forgetWaiters();
     if (session.space != null) {
       settle(session.space);
     }
@@ -160,10 +158,17 @@ public final class Engine {
     settle(space);
   }
 
-  /** Starts every transaction's lease afresh from a time, as after an outage. */
-  void renewTransactions(long from) {
+  /** Bounds what all spaces may store, and lets in the waiting writes that then fit. */
+  void setRoom(long bytes, String reason) {
+    shared.budget.setRoom(bytes, reason);
+    room.admitWhatFits();
+  }
+
+  /** Starts every transaction's lease afresh from the end of an outage. */
+  void forgiveOutage(long end) {
+    shared.outageEnd = end;
     for (SpaceState space : spaces.values()) {
-      space.transactions.all().forEach(transaction -> space.transactions.renew(transaction, from));
+      space.transactions.all().forEach(space.transactions::renew);
     }
   }
 

@@ -39,7 +39,7 @@ public final class RemoteClient extends Timer {
   private final long id;
   private final Bytes secret;
   private final long leaseMillis;
-  private final Session session;
+  final Session session;
   private final Engine engine;
   private final RemoteClients clients;
   private final Map<Long, Waiter> waiters = new HashMap<>();

@@ -62,7 +62,13 @@ public final class RemoteClients {
    */
   public void forgiveOutage(long time) {
     byId.values().forEach(client -> client.heard(time));
-    engine.renewTransactions(time);
+    engine.forgiveOutage(time);
+  }
+
+  /** Drops every connection. No blocked call gains from the end of another, since all end first. */
+  void hangUpAll() {
+    byId.values().forEach(client -> client.session.forgetWaiters());
+    byId.values().forEach(RemoteClient::hangUp);
   }
 
   /** Clients may take all that the spaces held before any acknowledgement can have come back. */

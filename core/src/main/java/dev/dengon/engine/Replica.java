@@ -45,6 +45,11 @@ public final class Replica {
     return clients != null && !clients.isEmpty();
   }
 
+  /** Returns what the stored tuples take of the memory budget. */
+  public long storedBytes() {
+    return clients == null ? 0 : clients.engine.shared.budget.storedBytes;
+  }
+
   public void apply(Event event) {
     if (event instanceof Event.Ask ask) {
       RemoteClient client = byConnection.get(ask.connection());
@@ -64,6 +69,8 @@ public final class Replica {
           .ifPresent(client -> client.heard(now()));
     } else if (event instanceof Event.HangUp hangUp) {
       Optional.ofNullable(byConnection.remove(hangUp.connection())).ifPresent(RemoteClient::hangUp);
+    } else if (event instanceof Event.Room room) {
+      clients.engine.setRoom(room.bytes(), room.reason());
     }
   }
 
@@ -73,7 +80,7 @@ public final class Replica {
     }
     // Before time moves, or a delay that ended meanwhile would hand its tuple to a caller that is
     // gone.
-    byConnection.values().forEach(RemoteClient::hangUp);
+    clients.hangUpAll();
     byConnection.clear();
     clients.engine.shared.budget.setLimits(term.limits());
     advance(clients, term.time(), true);

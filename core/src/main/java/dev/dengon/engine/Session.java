@@ -27,4 +27,11 @@ public final class Session {
     this.spaceName = spaceName;
     this.local = local;
   }
+
+  /** Ends its blocked calls without a word. The space has yet to settle. */
+  void forgetWaiters() {
+    while (newestWaiter != null) {
+      newestWaiter.leave();
+    }
+  }
 }

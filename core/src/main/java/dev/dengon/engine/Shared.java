@@ -6,6 +6,10 @@ import dev.dengon.Limits;
 final class Shared {
   final Timers timers;
   final Budget budget;
+
+  /** When the latest outage ended. It lies ahead only while time is moved over that outage. */
+  long outageEnd = Long.MIN_VALUE;
+
   private long nextId;
   private long nextWaiter;
 

@@ -69,7 +69,7 @@ final class SpaceState {
         yield Reply.NONE;
       }
       case Command.KeepAlive _ -> {
-        transactions.renew(required(transaction), shared.timers.now());
+        transactions.renew(required(transaction));
         yield Reply.NONE;
       }
       case Command _ when transaction != null ->

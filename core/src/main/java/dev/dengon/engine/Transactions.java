@@ -44,11 +44,12 @@ final class Transactions {
     open.put(transaction.id, transaction);
     shared.budget.transactions++;
     session.openTransactions++;
-    renew(transaction, shared.timers.now());
+    renew(transaction);
     return transaction;
   }
 
-  void renew(OpenTransaction transaction, long from) {
+  void renew(OpenTransaction transaction) {
+    long from = Math.max(shared.timers.now(), shared.outageEnd);
     ClaimOptions options = transaction.options;
     long lease =
         transaction.session.local && options.autoRenew()
@@ -112,13 +113,14 @@ final class Transactions {
 
   void expire(OpenTransaction transaction) {
     boolean pastDeadline = shared.timers.now() >= transaction.finalDeadline();
-    abort(
-        transaction,
+    String error =
         (pastDeadline ? "the deadline passed" : "the lease ran out")
             + " while "
             + transaction.session.name
-            + " held it",
-        0);
+            + " held it";
+    end(transaction, Reply.Failure.Kind.LOST, "was aborted: " + error);
+    // Nobody could have committed during an outage, so that is no fault of the job.
+    undo(transaction, shared.timers.now() <= shared.outageEnd ? null : error, 0);
     space.settle();
   }
 

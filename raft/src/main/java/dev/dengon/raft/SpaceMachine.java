@@ -34,6 +34,8 @@ final class SpaceMachine extends BaseStateMachine {
   /** The pieces so far of a batch whose last has not come. */
   private final List<Fragment> pieces = new ArrayList<>();
 
+  private volatile long storedBytes;
+
   SpaceMachine(RaftJournal journal, Consumer<Throwable> onFailure) {
     this.journal = journal;
     this.onFailure = onFailure;
@@ -75,8 +77,14 @@ final class SpaceMachine extends BaseStateMachine {
       if (fragment.last()) {
         applyBatch(fragment.batch());
         pieces.clear();
+        storedBytes = replica.storedBytes();
       }
     }
+  }
+
+  /** Returns what the stored tuples take of the memory budget. Any thread may call this. */
+  long storedBytes() {
+    return storedBytes;
   }
 
   private void applyBatch(long batch) {

@@ -39,6 +39,7 @@ public final class EventReader {
               new Event.Greet(unpacker.unpackLong(), values.hello(), values.bytes());
           case EventWriter.HEARD -> new Event.Heard(unpacker.unpackLong());
           case EventWriter.HANG_UP -> new Event.HangUp(unpacker.unpackLong());
+          case EventWriter.ROOM -> new Event.Room(unpacker.unpackLong(), values.string());
           default -> requests.read(connection, size, code);
         });
   }

@@ -19,6 +19,7 @@ public final class EventWriter {
   static final int GREET = 103;
   static final int HEARD = 104;
   static final int HANG_UP = 105;
+  static final int ROOM = 106;
 
   private final FrameOutput output = new FrameOutput();
   private final RequestWriter requests = new RequestWriter(output);
@@ -74,6 +75,10 @@ public final class EventWriter {
       case Event.NewTerm term -> {
         header(NEW_TERM, 2).packLong(term.time());
         values.limits(term.limits());
+      }
+      case Event.Room room -> {
+        header(ROOM, 2).packLong(room.bytes());
+        values.string(room.reason());
       }
       case Event.Ask _ -> throw new AssertionError("a request is written in its wire form");
     }
