@@ -23,6 +23,7 @@ public final class RaftNode implements Storage {
 
   private final RaftJournal journal = new RaftJournal();
   private final CompletableFuture<Void> failure = new CompletableFuture<>();
+  private final SpaceMachine machine = new SpaceMachine(journal, failure::completeExceptionally);
   private final RaftServer server;
 
   private RaftNode(Path directory) throws IOException {
@@ -37,7 +38,7 @@ public final class RaftNode implements Storage {
             .setProperties(
                 RatisSettings.of(
                     directory.resolve("raft"), InetSocketAddress.createUnresolved("127.0.0.1", 0)))
-            .setStateMachineRegistry(_ -> new SpaceMachine(journal, failure::completeExceptionally))
+            .setStateMachineRegistry(_ -> machine)
             .build();
     server.start();
   }
@@ -45,6 +46,15 @@ public final class RaftNode implements Storage {
   /** Opens the directory, or makes it. */
   public static RaftNode open(Path directory) throws IOException {
     return new RaftNode(directory);
+  }
+
+  public static RaftNode open(NodeOptions options) throws IOException {
+    return new RaftNode(options.directory());
+  }
+
+  /** Returns each group's state machine, by the group's number. */
+  List<SpaceMachine> machines() {
+    return List.of(machine);
   }
 
   /** Returns a future that completes once clients can be served. Its journals must be started. */
