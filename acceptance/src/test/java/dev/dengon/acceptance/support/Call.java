@@ -72,7 +72,7 @@ public final class Call<T> {
     try {
       return future.get(PATIENCE.toSeconds(), SECONDS);
     } catch (ExecutionException e) {
-      throw new AssertionError("the call failed", e.getCause());
+      throw new AssertionError("the call failed: " + e.getCause(), e.getCause());
     } catch (InterruptedException | TimeoutException e) {
       throw new AssertionError("the call did not end", e);
     }
