@@ -173,7 +173,7 @@ class BackPressureTest extends Contract {
   }
 
   @Test
-  void aCommitMayWaitForRoom() throws InterruptedException {
+  void aWriteInsideAClaimMayWaitForRoom() throws InterruptedException {
     Claim claim = space.claim(JOB);
     Call<Boolean> commit =
         blocked(
@@ -207,17 +207,15 @@ class BackPressureTest extends Contract {
   }
 
   @Test
-  void aReplaceOrAnExchangeMayWaitForRoom() {
+  void aReplaceOrAnExchangeNeverWaitsForRoom() {
     List<Output> larger = List.of(new Output(LARGE.fields(), PATIENT));
     for (Callable<?> growth :
         List.<Callable<?>>of(
             () -> space.replace(JOB, LARGE, PATIENT),
             () -> space.exchange(List.of(Input.take(JOB)), larger))) {
-      Call<?> call = blocked(growth);
-
-      assertThat(other.tryTake(Template.exactly(LARGE))).isPresent();
-
-      assertThat(call.failed()).isFalse();
+      assertThat(Call.start(growth).failure()).isInstanceOf(SpaceFullException.class);
     }
+
+    assertThat(space.readAll(JOB)).isEqualTo(jobs(stored));
   }
 }

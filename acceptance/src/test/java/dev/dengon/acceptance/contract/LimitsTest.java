@@ -95,6 +95,9 @@ class LimitsTest extends Contract {
             () -> space.exchange(input, doubled),
             () -> writing(large),
             () -> space.count(Template.exactly(large)),
+            () -> space.admin().deadLetters(Template.exactly(large)),
+            () -> space.admin().retryDeadLetters(Template.exactly(large)),
+            () -> space.admin().purgeDeadLetters(Template.exactly(large)),
             () -> space.clear(Template.of(oneOf(text, text + "y"))),
             () -> space.claim(Duration.ZERO, Template.exactly(large)))) {
       assertRefused(Limit.TUPLE_BYTES, call);
