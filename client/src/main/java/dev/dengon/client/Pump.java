@@ -91,15 +91,16 @@ final class Pump {
     reading = true;
     takeBatchAndUnlock();
     boolean encoded = encodeBatch();
-    // A long write can block, and then only a reader would notice that the server has gone silent.
-    if (startsReader || (reads && link.output.size() > OWN_WRITE_BYTES)) {
-      reads = false;
+    // A long write can block, and a caller that is stuck in one would notice neither an interrupt
+    // nor a silent server.
+    boolean handsOver = link.output.size() > OWN_WRITE_BYTES;
+    if (startsReader || (reads && handsOver)) {
       Background.run(this::readAll);
     }
-    if (encoded && flushBatch()) {
+    if (encoded && (handsOver || flushBatch())) {
       Background.run(this::writeAll);
     }
-    if (reads) {
+    if (reads && !handsOver) {
       readOwn(request);
     }
   }
