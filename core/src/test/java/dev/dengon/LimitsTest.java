@@ -33,6 +33,17 @@ class LimitsTest {
   }
 
   @Test
+  void aTemplateHasNoMoreVariablesThanItMayHaveFields() {
+    Template template =
+        Template.of(
+            Match.bind("all", Match.has(Map.of("a", Match.bind("a"), "b", Match.bind("b")))));
+    try (Space space = Space.open("mem:?fields=2")) {
+      assertThatThrownBy(() -> space.count(template))
+          .hasMessage("3 variables in a template is past the limit fields=2");
+    }
+  }
+
+  @Test
   void templatesAreHeldToTheLimitsOfTuples() {
     String text = "x".repeat(60);
     try (Space space = Space.open("mem:?tuple-bytes=100&nesting=1")) {

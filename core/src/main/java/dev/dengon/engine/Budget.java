@@ -1,6 +1,7 @@
 package dev.dengon.engine;
 
 import dev.dengon.Input;
+import dev.dengon.LimitException;
 import dev.dengon.Limits;
 import dev.dengon.Limits.Limit;
 import dev.dengon.Match;
@@ -84,6 +85,11 @@ final class Budget {
       TemplateSize size = new TemplateSize(template);
       limits.check(Limit.TUPLE_BYTES, size.bytes);
       limits.check(Limit.NESTING, size.depth);
+      // Binding costs the square of their number, and a map's entries could hold a million.
+      if (size.variables > maxFields) {
+        throw new LimitException(
+            size.variables + " variables in a template is past the limit fields=" + maxFields);
+      }
     }
   }
 

@@ -1,11 +1,15 @@
 package dev.dengon.engine;
 
+import dev.dengon.Input;
 import dev.dengon.engine.index.Cursor;
 import dev.dengon.engine.index.TemplateIndex;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.PriorityQueue;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Offers some entries to the lines that may want them, longest-waiting first.
@@ -15,7 +19,30 @@ import java.util.PriorityQueue;
  * of its waiters as they allow.
  */
 final class Round {
-  private record Offer(Entry entry, Cursor<Line> candidates) {}
+  /** An entry on its way through the lines that may want it. */
+  private static final class Offer {
+    final Entry entry;
+    @Nullable Cursor<Line> candidates;
+
+    /** The run in which the cursor was made. Lines are refiled between runs, which spoils it. */
+    int run;
+
+    /**
+     * It has been to every line up to this rank, and to those that moved back since and kept it.
+     */
+    long passedRank = -1;
+
+    Set<Line> keptBy = Set.of();
+
+    Offer(Entry entry) {
+      this.entry = entry;
+    }
+
+    void keepFor(Line line) {
+      keptBy = keptBy.isEmpty() ? new HashSet<>() : keptBy;
+      keptBy.add(line);
+    }
+  }
 
   /** A line's turn in the round. */
   static final class Visit implements Comparable<Visit> {
@@ -36,50 +63,68 @@ final class Round {
   }
 
   private final PriorityQueue<Visit> visits = new PriorityQueue<>(2);
-  private final List<Visit> visited = new ArrayList<>(1);
+  private final TemplateIndex<Line> index;
   private final SpaceState space;
 
   /** Whether the entries are news for having left, and so go to every candidate. */
   private final boolean departures;
 
-  Round(SpaceState space, boolean departures) {
+  private int runs;
+
+  Round(SpaceState space, TemplateIndex<Line> index, boolean departures) {
+    this.index = index;
     this.space = space;
     this.departures = departures;
   }
 
   /**
-   * Returns false if it stopped early because a served call wrote something. That must be offered
-   * to all waiters in order before a later one can see it, so the caller starts again.
+   * Adds entries to those on offer, and serves. Returns false if it paused because a served call
+   * wrote something, which must be offered to all waiters in order before a later one can see it.
+   * The caller then runs the round again with what was written, or abandons it.
    */
-  boolean run(TemplateIndex<Line> index, List<Entry> entries) {
+  boolean run(List<Entry> entries) {
+    runs++;
     for (int i = 0; i < entries.size(); i++) {
-      if (isOnOffer(entries.get(i))) {
-        passOn(new Offer(entries.get(i), index.candidates(entries.get(i).tuple)));
-      }
+      passOn(new Offer(entries.get(i)));
     }
+    int arrivals = space.news.arrived.size();
     boolean wrote = false;
-    for (Visit visit = visits.poll(); visit != null && !wrote; visit = visits.poll()) {
-      int arrivals = space.news.arrived.size();
-      boolean served =
-          hasEntryOnOffer(visit)
-              && space.serve(visit.line.first(), departures ? null : visit.entries);
+    while (!wrote && !visits.isEmpty()) {
+      takeTurn(visits.remove());
       wrote = space.news.arrived.size() > arrivals;
-      for (int i = 0; i < visit.toPassOn.size(); i++) {
-        passOn(visit.toPassOn.get(i));
-      }
-      visit.toPassOn.clear();
-      if (served && visit.line.first != null) {
-        visit.rank = visit.line.first.rank;
-        visits.add(visit);
-      } else if (visit.line.need.inputs().size() > 1) {
-        space.lines.changed(visit.line);
-      }
-    }
-    for (Visit visit : visited) {
-      visit.line.visit = null;
     }
     space.lines.refile();
     return !wrote;
+  }
+
+  void abandon() {
+    visits.forEach(visit -> visit.line.visit = null);
+  }
+
+  private void takeTurn(Visit visit) {
+    Line line = visit.line;
+    boolean goesOn =
+        hasEntryOnOffer(visit)
+            && space.serve(line.first(), departures ? null : visit.entries)
+            && line.first != null;
+    for (int i = 0; i < visit.toPassOn.size(); i++) {
+      Offer offer = visit.toPassOn.get(i);
+      offer.passedRank = visit.rank;
+      if (goesOn && isOnOffer(offer.entry)) {
+        offer.keepFor(line);
+      }
+      passOn(offer);
+    }
+    visit.toPassOn.clear();
+    if (goesOn) {
+      visit.rank = line.first().rank;
+      visits.add(visit);
+    } else {
+      line.visit = null;
+      if (line.need.inputs().size() > 1) {
+        space.lines.changed(line);
+      }
+    }
   }
 
   private boolean isOnOffer(Entry entry) {
@@ -87,34 +132,46 @@ final class Round {
   }
 
   private boolean hasEntryOnOffer(Visit visit) {
-    while (!visit.entries.isEmpty() && !isOnOffer(visit.entries.getFirst())) {
+    while (!visit.entries.isEmpty() && !isWorthATry(visit.line.need, visit.entries.getFirst())) {
       visit.entries.removeFirst();
     }
     return !visit.entries.isEmpty();
   }
 
   private void passOn(Offer offer) {
-    for (Line line; isOnOffer(offer.entry) && (line = offer.candidates.next()) != null; ) {
-      if (line.need.onlyForLocks()
-          && !departures
-          && !line.need.inputs().getFirst().template().matches(offer.entry.tuple)) {
-        // The index errs toward too many, which must not decide when a call hears that nothing
-        // exists.
-        continue;
-      }
-      Visit visit = line.visit;
-      if (visit == null && line.first != null) {
-        visit = new Visit(line);
-        line.visit = visit;
-        visited.add(visit);
-        visits.add(visit);
-      } else if (visit == null || visit.toPassOn.isEmpty()) {
-        // The line has had its turn; it came up again because it is filed under two inputs.
-        continue;
-      }
-      visit.entries.add(offer.entry);
-      visit.toPassOn.add(offer);
+    if (!isOnOffer(offer.entry)) {
       return;
     }
+    Cursor<Line> candidates = offer.candidates;
+    if (candidates == null || offer.run != runs) {
+      candidates = index.candidates(offer.entry.tuple);
+      offer.candidates = candidates;
+      offer.run = runs;
+    }
+    for (Line line = candidates.next(); line != null; line = candidates.next()) {
+      if (line.first != null && line.filedRank > offer.passedRank && !offer.keptBy.contains(line)) {
+        if (line.visit == null) {
+          line.visit = new Visit(line);
+          visits.add(line.visit);
+        }
+        line.visit.entries.add(offer.entry);
+        line.visit.toPassOn.add(offer);
+        return;
+      }
+    }
+  }
+
+  /**
+   * A replace or an "if exists" call can also go on for lack of a match. So that the moment does
+   * not depend on what else is on offer, here it is tried only for an entry that it can use.
+   */
+  private boolean isWorthATry(Line.Need need, Entry entry) {
+    if (departures || !need.onlyForLocks()) {
+      return isOnOffer(entry);
+    }
+    Input input = need.inputs().getFirst();
+    return entry.isAvailable()
+        && input.template().matches(entry.tuple)
+        && (!input.takes() || entry.isTakableBy(need.transaction()));
   }
 }

@@ -143,7 +143,9 @@ final class SpaceState {
         lines.refile();
       } else if (!news.left.isEmpty()) {
         List<Entry> left = drain(news.left);
-        if (!new Round(this, true).run(lines.waitingOnLocks, left)) {
+        Round round = new Round(this, lines.waitingOnLocks, true);
+        if (!round.run(left)) {
+          round.abandon();
           news.left.addAll(left);
         }
       } else {
@@ -167,23 +169,24 @@ final class SpaceState {
   }
 
   private void offerAvailable() {
-    if (!news.contended.isEmpty()) {
-      news.unlocked.addAll(drain(news.contended));
-    }
-    List<Entry> arrived = drain(news.arrived);
-    List<Entry> offered = arrived;
-    if (!news.unlocked.isEmpty()) {
-      offered = new ArrayList<>(arrived);
-      offered.addAll(drain(news.unlocked));
-    }
-    if (!lines.readers.isEmpty()) {
-      locks.offering(offered, arrived);
-      new Round(this, false).run(lines.readers, offered);
-    }
-    locks.offering(offered, List.of());
-    if (!new Round(this, false).run(lines.takers, offered)) {
-      offered.stream().filter(Entry::isAvailable).forEach(news.unlocked::add);
-    }
+    Round takers = new Round(this, lines.takers, false);
+    List<Entry> onOffer = new ArrayList<>();
+    List<Entry> added;
+    do {
+      List<Entry> arrived = drain(news.arrived);
+      added = arrived;
+      if (!news.unlocked.isEmpty() || !news.contended.isEmpty()) {
+        added = new ArrayList<>(arrived);
+        added.addAll(drain(news.unlocked));
+        added.addAll(drain(news.contended));
+      }
+      onOffer.addAll(added);
+      if (!lines.readers.isEmpty()) {
+        locks.offering(onOffer, arrived);
+        new Round(this, lines.readers, false).run(added);
+      }
+      locks.offering(onOffer, List.of());
+    } while (!takers.run(added));
     locks.offering(List.of(), List.of());
   }
 

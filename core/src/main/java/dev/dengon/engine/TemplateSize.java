@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class TemplateSize {
   long bytes;
   int depth;
+  int variables;
 
   TemplateSize(Template template) {
     for (int i = 0; i < template.arity(); i++) {
@@ -30,6 +31,7 @@ final class TemplateSize {
     } else if (match instanceof Match.Subject subject) {
       subject.words().forEach(word -> addValue(word, level));
     } else if (match instanceof Match.Bind bind) {
+      variables++;
       addValue(bind.variable(), level);
       addMatch(bind.match(), level);
     } else if (match instanceof Match.Has has) {

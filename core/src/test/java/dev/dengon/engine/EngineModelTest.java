@@ -31,6 +31,8 @@ class EngineModelTest {
    * @param spread how many distinct values a field has
    * @param tuples how many tuples the space is topped up to
    * @param inTransactions the percentage of commands that run in one
+   * @param burst if not 0, the space is emptied until calls queue up, and then gets so many tuples
+   *     at once
    */
   private record Mix(
       Limits limits,
@@ -39,14 +41,15 @@ class EngineModelTest {
       int tuples,
       int maxWaiters,
       int maxInputs,
-      int inTransactions) {}
+      int inTransactions,
+      int burst) {}
 
   private final Map<String, Integer> seen = new TreeMap<>();
   private final IntSummaryStatistics indexCounts = new IntSummaryStatistics();
 
   @Test
   void agreesWhenManyCallsWaitForFewTuples() {
-    run(120, new Mix(Limits.DEFAULT, 250, 3, 0, 25, 3, 25));
+    run(120, new Mix(Limits.DEFAULT, 250, 3, 0, 25, 3, 25, 0));
 
     assertThat(seen)
         .containsKeys(
@@ -60,25 +63,32 @@ class EngineModelTest {
 
   @Test
   void agreesWhenTransactionsFightOverLocks() {
-    run(120, new Mix(Limits.DEFAULT, 250, 2, 2, 14, 3, 65));
+    run(120, new Mix(Limits.DEFAULT, 250, 2, 2, 14, 3, 65, 0));
 
     assertThat(seen)
         .containsKeys("DEADLOCK after a wait", "LOST after a wait", "LOST", "Committed");
   }
 
   @Test
+  void agreesWhenBatchesMeetLongQueues() {
+    run(30, new Mix(Limits.DEFAULT, 400, 2, 0, 50, 2, 10, 12));
+
+    assertThat(seen).containsKeys("Tuples after a wait", "Claimed after a wait");
+  }
+
+  @Test
   void agreesWhenMemoryIsShort() {
-    run(80, new Mix(Limits.DEFAULT.with(Limit.MEMORY, 3000), 250, 3, 0, 12, 3, 35));
+    run(80, new Mix(Limits.DEFAULT.with(Limit.MEMORY, 3000), 250, 3, 0, 12, 3, 35, 0));
 
     assertThat(seen).containsKeys("FULL", "FULL after a wait", "Numeric after a wait");
   }
 
   @Test
   void agreesWhileIndexesAreBuiltAndEvicted() {
-    run(2, new Mix(Limits.DEFAULT.with(Limit.INDEXES, 2), 2500, 40, 300, 6, 2, 25));
+    run(2, new Mix(Limits.DEFAULT.with(Limit.INDEXES, 2), 2500, 40, 300, 6, 2, 25, 0));
     assertThat(indexCounts.getMax()).isBetween(4, 8);
 
-    run(2, new Mix(Limits.DEFAULT, 2500, 40, 300, 6, 2, 25));
+    run(2, new Mix(Limits.DEFAULT, 2500, 40, 300, 6, 2, 25, 0));
     assertThat(indexCounts.getMax()).isGreaterThan(12);
   }
 
@@ -103,7 +113,14 @@ class EngineModelTest {
     for (int step = 0; step < mix.steps; step++) {
       Session session = tuples.pick(sessions);
       int choice = random.nextInt(100);
-      if (state.rows.size() < mix.tuples) {
+      if (mix.burst > 0 && state.waiting.size() > mix.maxWaiters / 2 && choice < 30) {
+        history.execute(
+            session, Engine.NO_TRANSACTION, Command.WriteAll.of(commands.writes(mix.burst)));
+      } else if (mix.burst > 0
+          && choice < 50
+          && state.rows.stream().anyMatch(row -> row.isAvailable() && row.readers.isEmpty())) {
+        history.execute(session, Engine.NO_TRANSACTION, new Command.Clear(Template.all()));
+      } else if (state.rows.size() < mix.tuples) {
         history.execute(
             session,
             Engine.NO_TRANSACTION,

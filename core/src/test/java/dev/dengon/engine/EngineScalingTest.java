@@ -8,6 +8,7 @@ import dev.dengon.ClaimOptions;
 import dev.dengon.Input;
 import dev.dengon.Limits;
 import dev.dengon.Match;
+import dev.dengon.Output;
 import dev.dengon.Template;
 import dev.dengon.Tuple;
 import dev.dengon.Write;
@@ -117,6 +118,37 @@ class EngineScalingTest {
 
     assertThat(replies).hasSize(MANY).hasOnlyElementsOfType(Reply.Claimed.class);
     assertThat(session.space.triedInVain).isLessThan(2 * MANY);
+  }
+
+  /** Offering the whole batch afresh after each exchange would take minutes. */
+  @Test
+  void aBatchPassesThroughManyWaitingExchangesInOrder() {
+    int count = 10 * MANY;
+    for (int i = 0; i < count; i++) {
+      // Half wait for a key of their own, and the rest in two lines that take turns.
+      Object key = i % 2 == 0 ? (Object) i : i % 4 == 1 ? any() : Long.class;
+      run(
+          new Command.Exchange(
+              List.of(Input.take(Template.of("in", bind("n", key)))),
+              List.of(Output.of("out", Output.valueOf("n"))),
+              Durations.FOREVER));
+      engine.execute(
+          session,
+          Engine.NO_TRANSACTION,
+          new Command.Fetch(Template.of("out", i), true, 1, false, Durations.FOREVER),
+          _ -> {});
+    }
+
+    run(
+        Command.WriteAll.of(
+            IntStream.range(0, count).mapToObj(i -> Write.of(Tuple.of("in", i))).toList()));
+
+    assertThat(replies.subList(1, replies.size()))
+        .isEqualTo(
+            IntStream.range(0, count)
+                .mapToObj(i -> new Reply.Tuples(List.of(Tuple.of("in", i))))
+                .toList());
+    assertThat(engine.shared.budget.storedBytes).isZero();
   }
 
   @Test

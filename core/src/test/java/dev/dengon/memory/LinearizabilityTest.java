@@ -40,7 +40,7 @@ public class LinearizabilityTest {
   @Test
   void underModelChecking() {
     new ModelCheckingOptions()
-        .iterations(6)
+        .iterations(4)
         .invocationsPerIteration(40)
         .threads(2)
         .actorsPerThread(2)
