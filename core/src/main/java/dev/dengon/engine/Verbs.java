@@ -138,6 +138,7 @@ final class Verbs {
   }
 
   Reply clear(Template template) {
+    budget.admit(template);
     List<Entry> doomed = space.locks.usable(template, true, null, Locks.NEWCOMER).toList();
     doomed.addAll(entries.delayed.matching(template).toList());
     doomed.forEach(entries::remove);
