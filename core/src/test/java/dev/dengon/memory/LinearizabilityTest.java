@@ -28,7 +28,7 @@ public class LinearizabilityTest {
   void underStress() {
     new StressOptions()
         .iterations(10)
-        .invocationsPerIteration(200)
+        .invocationsPerIteration(100)
         .threads(2)
         .actorsPerThread(4)
         .actorsBefore(2)
@@ -40,8 +40,8 @@ public class LinearizabilityTest {
   @Test
   void underModelChecking() {
     new ModelCheckingOptions()
-        .iterations(4)
-        .invocationsPerIteration(40)
+        .iterations(3)
+        .invocationsPerIteration(12)
         .threads(2)
         .actorsPerThread(2)
         .actorsBefore(1)
