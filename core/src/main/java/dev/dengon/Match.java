@@ -105,6 +105,8 @@ public sealed interface Match {
   static Match of(@Nullable Object field) {
     if (field instanceof String || field instanceof Number) {
       return new Equal(field);
+    } else if (field instanceof Any any) {
+      return any;
     } else if (field instanceof Match match) {
       return match;
     } else if (field instanceof Class<?> type) {

@@ -13,20 +13,33 @@ public final class Template {
   private final Match[] matches;
   private final int arity;
   private final boolean hasVariables;
+  private final int encodedSizeAtMost;
   private int hash;
 
   private Template(Match[] matches) {
     boolean variables = false;
     int fixed = matches.length;
+    long atMost = 0;
     for (int i = 0; i < matches.length; i++) {
-      if (matches[i] instanceof Match.Rest) {
+      Match match = matches[i];
+      Object value = match instanceof Match.Equal equal ? equal.value() : match;
+      if (value instanceof String text) {
+        atMost += 3L * text.length() + 5;
+      } else if (value instanceof Match.Any
+          || value instanceof Long
+          || value instanceof Match.OfType) {
+        atMost += 9;
+      } else if (match instanceof Match.Rest) {
         if (i != matches.length - 1) {
           throw new IllegalArgumentException("rest() can only be the last field of a template");
         }
         fixed = i;
+      } else {
+        atMost += Integer.MAX_VALUE;
+        variables |= Variables.occurIn(match);
       }
-      variables |= Variables.occurIn(matches[i]);
     }
+    this.encodedSizeAtMost = (int) Math.min(atMost, Integer.MAX_VALUE);
     this.matches = matches;
     this.arity = fixed;
     this.hasVariables = variables;
@@ -78,6 +91,14 @@ public final class Template {
 
   public boolean hasVariables() {
     return hasVariables;
+  }
+
+  /**
+   * Returns a bound on the size as MessagePack that is quick to know. It is {@link
+   * Integer#MAX_VALUE} unless the template has only strings, integers, types and wildcards.
+   */
+  public int encodedSizeAtMost() {
+    return encodedSizeAtMost;
   }
 
   public Match get(int index) {

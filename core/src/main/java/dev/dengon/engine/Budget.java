@@ -67,21 +67,7 @@ final class Budget {
     if (template.arity() > maxFields) {
       throw limits.refusal(Limit.FIELDS, template.arity());
     }
-    // Nearly every template is a few short strings and numbers, for which an upper bound will do.
-    long atMost = 0;
-    for (int i = 0; i < template.arity() && atMost <= maxTupleBytes; i++) {
-      Match match = template.get(i);
-      Object value = match instanceof Match.Equal equal ? equal.value() : match;
-      if (value instanceof String text) {
-        atMost += 3L * text.length() + 5;
-      } else {
-        atMost +=
-            value instanceof Long || value instanceof Match.Any || value instanceof Match.OfType
-                ? 9
-                : maxTupleBytes + 1;
-      }
-    }
-    if (atMost > maxTupleBytes) {
+    if (template.encodedSizeAtMost() > maxTupleBytes) {
       TemplateSize size = new TemplateSize(template);
       limits.check(Limit.TUPLE_BYTES, size.bytes);
       limits.check(Limit.NESTING, size.depth);

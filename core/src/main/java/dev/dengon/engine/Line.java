@@ -26,13 +26,19 @@ final class Line implements Waiter.Queue {
               || (command instanceof Command.Fetch fetch && fetch.ifExists());
       return new Need(command.getClass(), inputsOf(command), onlyForLocks, transaction);
     }
-
-    boolean isPlainRead() {
-      return verb == Command.Fetch.class && !inputs.getFirst().takes();
-    }
   }
 
   final Need need;
+
+  // Copied out of the need, whose parts are as many cache misses when a line is served.
+  final int hash;
+  final boolean isJoin;
+  final boolean isPlainRead;
+  final boolean onlyForLocks;
+
+  /** The next line whose need has the same hash. */
+  @Nullable Line sameHash;
+
   @Nullable Waiter first;
   int size;
 
@@ -49,8 +55,12 @@ final class Line implements Waiter.Queue {
   private final Lines lines;
   private @Nullable Waiter last;
 
-  Line(Need need, Lines lines) {
+  Line(Need need, int hash, Lines lines) {
     this.need = need;
+    this.hash = hash;
+    this.isJoin = need.inputs().size() > 1;
+    this.isPlainRead = need.verb() == Command.Fetch.class && !need.inputs().getFirst().takes();
+    this.onlyForLocks = need.onlyForLocks();
     this.lines = lines;
   }
 

@@ -1,13 +1,14 @@
 package dev.dengon.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dengon.Input;
+import dev.dengon.engine.index.IntTable;
 import dev.dengon.engine.index.Store;
 import dev.dengon.engine.index.TemplateIndex;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * The lines of waiters in one space, filed by what could let them go on.
@@ -29,7 +30,7 @@ final class Lines {
   /** Those of the above that wait only as long as a match is locked. */
   final TemplateIndex<Line> waitingOnLocks = new TemplateIndex<>();
 
-  private final Map<Line.Need, Line> byNeed = new HashMap<>();
+  private final IntTable<Line> byNeed = new IntTable<>();
   private final List<Line> changed = new ArrayList<>();
   private final Store<Entry> available;
   private final News news;
@@ -41,18 +42,51 @@ final class Lines {
 
   /** Returns them in no fixed order. */
   Collection<Line> all() {
-    return byNeed.values();
+    List<Line> all = byNeed.values();
+    for (int i = 0; i < all.size(); i++) {
+      if (all.get(i).sameHash != null) {
+        all.add(all.get(i).sameHash);
+      }
+    }
+    return all;
   }
 
   void add(Waiter waiter) {
-    Line line =
-        byNeed.computeIfAbsent(
-            Line.Need.of(waiter.command, waiter.transaction), need -> new Line(need, this));
+    Line line = lineFor(Line.Need.of(waiter.command, waiter.transaction));
     if (line.first == null) {
       changed(line);
     }
     line.add(waiter);
     news.anyoneWaits = true;
+  }
+
+  private Line lineFor(Line.Need need) {
+    int hash = need.hashCode();
+    Line first = byNeed.get(hash);
+    for (Line line = first; line != null; line = line.sameHash) {
+      if (line.need.equals(need)) {
+        return line;
+      }
+    }
+    Line line = new Line(need, hash, this);
+    line.sameHash = first;
+    byNeed.put(hash, line);
+    return line;
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private void forget(Line line) {
+    Line before = requireNonNull(byNeed.get(line.hash));
+    if (before != line) {
+      while (before.sameHash != line) {
+        before = requireNonNull(before.sameHash);
+      }
+      before.sameHash = line.sameHash;
+    } else if (line.sameHash != null) {
+      byNeed.put(line.hash, line.sameHash);
+    } else {
+      byNeed.remove(line.hash);
+    }
   }
 
   void changed(Line line) {
@@ -74,8 +108,7 @@ final class Lines {
   }
 
   private void refile(Line line) {
-    List<Input> inputs = line.need.inputs();
-    TemplateIndex<Line> index = line.need.isPlainRead() ? readers : takers;
+    TemplateIndex<Line> index = line.isPlainRead ? readers : takers;
     if (line.lockFiling != null) {
       waitingOnLocks.remove(line.lockFiling);
       line.lockFiling = null;
@@ -83,24 +116,29 @@ final class Lines {
     Waiter first = line.first;
     if (first == null) {
       line.filings.forEach(index::remove);
-      byNeed.remove(line.need);
+      forget(line);
       return;
     }
+    List<Input> inputs = line.need.inputs();
     line.filedRank = first.rank;
     int watched = inputs.size() == 1 ? 0 : lackingInput(inputs);
     if (watched == line.watchedInput && !line.filings.isEmpty()) {
-      line.filings.replaceAll(filing -> index.rerank(filing, first.rank));
+      line.filings =
+          line.isJoin
+              ? line.filings.stream().map(filing -> index.rerank(filing, first.rank)).toList()
+              : List.of(index.rerank(line.filings.getFirst(), first.rank));
     } else {
       line.filings.forEach(index::remove);
-      line.filings = new ArrayList<>(1);
+      List<TemplateIndex.Filing<Line>> filings = new ArrayList<>(1);
       line.watchedInput = watched;
       for (int i = 0; i < inputs.size(); i++) {
         if (i == watched || (watched == EVERY_INPUT && inputs.indexOf(inputs.get(i)) == i)) {
-          line.filings.add(index.add(inputs.get(i).template(), line, first.rank));
+          filings.add(index.add(inputs.get(i).template(), line, first.rank));
         }
       }
+      line.filings = List.copyOf(filings);
     }
-    if (line.need.onlyForLocks()) {
+    if (line.onlyForLocks) {
       line.lockFiling = waitingOnLocks.add(inputs.getFirst().template(), line, first.rank);
     }
   }

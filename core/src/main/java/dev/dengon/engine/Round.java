@@ -121,7 +121,7 @@ final class Round {
       visits.add(visit);
     } else {
       line.visit = null;
-      if (line.need.inputs().size() > 1) {
+      if (line.isJoin) {
         space.lines.changed(line);
       }
     }

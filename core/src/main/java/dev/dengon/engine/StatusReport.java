@@ -45,7 +45,7 @@ final class StatusReport {
         entries.delayed.size(),
         entries.dead.size(),
         space.waiterCount,
-        space.transactions.all().size(),
+        space.transactions.count(),
         entries.bytes);
   }
 

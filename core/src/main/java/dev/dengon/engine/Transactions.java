@@ -5,13 +5,13 @@ import dev.dengon.Limits.Limit;
 import dev.dengon.command.Command;
 import dev.dengon.command.Reply;
 import dev.dengon.engine.Entry.State;
+import dev.dengon.engine.index.IntTable;
 import dev.dengon.value.Describe;
 import dev.dengon.value.Durations;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.LinkedHashMap;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
-import java.util.Map;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +19,9 @@ import org.jspecify.annotations.Nullable;
 final class Transactions {
   private static final int MAX_ERROR_CHARS = 2000;
 
-  private final Map<Long, OpenTransaction> open = new LinkedHashMap<>();
+  /** By the low half of the id, which {@link #begin} keeps distinct. */
+  private final IntTable<OpenTransaction> open = new IntTable<>();
+
   private final Shared shared;
   private final SpaceState space;
 
@@ -28,20 +30,31 @@ final class Transactions {
     this.space = space;
   }
 
-  /** Returns them oldest first. */
-  Collection<OpenTransaction> all() {
-    return open.values();
+  int count() {
+    return open.size();
+  }
+
+  /** Returns a copy, oldest first. */
+  List<OpenTransaction> all() {
+    List<OpenTransaction> all = open.values();
+    all.sort(Comparator.comparingLong(transaction -> transaction.id));
+    return all;
   }
 
   @Nullable OpenTransaction find(long id) {
-    return open.get(id);
+    OpenTransaction transaction = open.get((int) id);
+    return transaction != null && transaction.id == id ? transaction : null;
   }
 
   OpenTransaction begin(Session session, ClaimOptions options, Command.@Nullable Acquire claim) {
     shared.budget.limits.check(Limit.TRANSACTIONS, shared.budget.transactions + 1);
+    long id = shared.newId();
+    while (open.get((int) id) != null) {
+      id = shared.newId();
+    }
     OpenTransaction transaction =
-        new OpenTransaction(shared.newId(), session, options, claim, shared.timers.now(), this);
-    open.put(transaction.id, transaction);
+        new OpenTransaction(id, session, options, claim, shared.timers.now(), this);
+    open.put((int) id, transaction);
     shared.budget.transactions++;
     session.openTransactions++;
     renew(transaction, shared.timers.now());
@@ -150,7 +163,7 @@ final class Transactions {
   }
 
   private void end(OpenTransaction transaction, Reply.Failure.Kind kind, String fate) {
-    open.remove(transaction.id);
+    open.remove((int) transaction.id);
     shared.budget.transactions--;
     transaction.session.openTransactions--;
     shared.timers.cancel(transaction);

@@ -1,11 +1,13 @@
 package dev.dengon.memory;
 
+import dev.dengon.WriteOptions;
 import dev.dengon.command.Command;
 import dev.dengon.engine.Session;
 import dev.dengon.engine.Waiter;
 import dev.dengon.spi.Backend;
 import dev.dengon.spi.Call;
 import dev.dengon.spi.Clock;
+import dev.dengon.value.Durations;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** One client of a {@link MemorySpaces}. */
@@ -48,8 +50,11 @@ final class MemoryBackend implements Backend {
   /** Returns whether the call was answered at once, in which case nobody has been woken for it. */
   private boolean execute(Call call) {
     Command command = call.command;
-    spaces.enter(
-        !(command instanceof Command.Commit commit && commit.writes().isEmpty() && !commit.next()));
+    if (setsNoTimer(command)) {
+      spaces.enterNotingTime();
+    } else {
+      spaces.enter(true);
+    }
     try {
       Waiter waiter =
           spaces.engine.execute(
@@ -67,6 +72,23 @@ final class MemoryBackend implements Backend {
     } finally {
       spaces.exit();
     }
+  }
+
+  /** Knows only the commonest cases, and errs toward false. */
+  @SuppressWarnings("ReferenceEquality")
+  private static boolean setsNoTimer(Command command) {
+    if (command instanceof Command.Commit commit) {
+      for (int i = 0; i < commit.writes().size(); i++) {
+        if (commit.writes().get(i).options() != WriteOptions.DEFAULT) {
+          return false;
+        }
+      }
+      return true;
+    }
+    return command instanceof Command.Acquire claim
+        && claim.timeout() == Durations.FOREVER
+        && claim.options().autoRenew()
+        && claim.options().deadline() == null;
   }
 
   @Override

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * it costs about as much as a write.
  */
 public final class MemorySpaces {
+  /** How stale the time may be where it only tells since when someone waits or holds. */
+  private static final long ROUGH_MILLIS = 20;
+
   final Engine engine;
   final Clock clock;
 
@@ -27,6 +30,9 @@ public final class MemorySpaces {
   private Clock.@Nullable Alarm alarm;
   private long alarmTime = Durations.FOREVER;
   private int clientCount;
+
+  /** Whether the engine's time was read within the last {@link #ROUGH_MILLIS}. */
+  private volatile boolean timeIsRoughlyRight;
 
   public MemorySpaces(Limits limits, Clock clock) {
     this.engine = new Engine(limits, clock.now());
@@ -62,6 +68,16 @@ public final class MemorySpaces {
     lock.lock();
     if (needsTime || engine.dependsOnTime()) {
       advance();
+    }
+  }
+
+  /** Like {@link #enter}, for a caller that only notes the time for status reports. */
+  void enterNotingTime() {
+    boolean stale = !timeIsRoughlyRight;
+    enter(stale);
+    if (stale && !timeIsRoughlyRight) {
+      timeIsRoughlyRight = true;
+      clock.at(Durations.after(clock.now(), ROUGH_MILLIS), () -> timeIsRoughlyRight = false);
     }
   }
 

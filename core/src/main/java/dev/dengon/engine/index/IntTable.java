@@ -1,23 +1,50 @@
 package dev.dengon.engine.index;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A map from hashes to objects, with open addressing. It takes a third of the memory of a {@code
  * HashMap<Integer, V>}, and a lookup waits for one cache miss instead of three.
  */
-final class IntTable<V> {
+public final class IntTable<V> {
   private static final int MIN_SLOTS = 8;
 
   private int[] keys = new int[MIN_SLOTS];
   private @Nullable Object[] values = new Object[MIN_SLOTS];
   private int size;
 
-  boolean isEmpty() {
+  public int size() {
+    return size;
+  }
+
+  /** Returns a copy of the values, in no fixed order. */
+  public List<V> values() {
+    List<V> all = new ArrayList<>(size);
+    for (int slot = 0; slot < values.length; slot++) {
+      V value = valueAt(slot);
+      if (value != null) {
+        all.add(value);
+      }
+    }
+    return all;
+  }
+
+  public void put(int key, V value) {
+    setAt(slotOf(key), key, value);
+  }
+
+  /** Removes a key that is here. */
+  public void remove(int key) {
+    removeAt(slotOf(key));
+  }
+
+  public boolean isEmpty() {
     return size == 0;
   }
 
-  @Nullable V get(int key) {
+  public @Nullable V get(int key) {
     return valueAt(slotOf(key));
   }
 
