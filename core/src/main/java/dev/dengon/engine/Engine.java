@@ -98,7 +98,10 @@ public final class Engine {
   public long write(Session session, Tuple tuple) {
     SpaceState space = spaceOf(session);
     shared.budget.checkRoom(shared.budget.admit(tuple), null);
-    long id = space.entries.add(tuple).id;
+    long id =
+        space.news.anyoneWaits && space.handOver(tuple)
+            ? shared.newId()
+            : space.entries.add(tuple).id;
     settle(space);
     return id;
   }

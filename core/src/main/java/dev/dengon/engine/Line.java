@@ -3,6 +3,7 @@ package dev.dengon.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.dengon.Input;
+import dev.dengon.Template;
 import dev.dengon.command.Command;
 import dev.dengon.command.Reply;
 import dev.dengon.engine.index.TemplateIndex;
@@ -36,6 +37,9 @@ final class Line implements Waiter.Queue {
   final boolean isPlainRead;
   final boolean onlyForLocks;
 
+  /** The template, if these are takes outside any transaction. */
+  final @Nullable Template plainTake;
+
   /** The next line whose need has the same hash. */
   @Nullable Line sameHash;
 
@@ -61,6 +65,9 @@ final class Line implements Waiter.Queue {
     this.isJoin = need.inputs().size() > 1;
     this.isPlainRead = need.verb() == Command.Fetch.class && !need.inputs().getFirst().takes();
     this.onlyForLocks = need.onlyForLocks();
+    boolean takes = need.verb() == Command.Fetch.class && !isPlainRead && !onlyForLocks;
+    this.plainTake =
+        takes && need.transaction() == null ? need.inputs().getFirst().template() : null;
     this.lines = lines;
   }
 

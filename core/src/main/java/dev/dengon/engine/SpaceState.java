@@ -2,6 +2,7 @@ package dev.dengon.engine;
 
 import dev.dengon.DengonException;
 import dev.dengon.Template;
+import dev.dengon.Tuple;
 import dev.dengon.command.Command;
 import dev.dengon.command.Reply;
 import java.util.ArrayList;
@@ -114,6 +115,22 @@ final class SpaceState {
       triedInVain++;
     }
     return reply != null;
+  }
+
+  /**
+   * Gives a new tuple straight to a blocked take, if storing and offering it could end no other
+   * way. Returns whether it did.
+   */
+  boolean handOver(Tuple tuple) {
+    Line line =
+        lines.readers.isEmpty() && news.contended.isEmpty()
+            ? lines.takers.candidates(tuple).next()
+            : null;
+    if (line == null || line.plainTake == null || !line.plainTake.matches(tuple)) {
+      return false;
+    }
+    line.first().finish(new Reply.Tuples(List.of(tuple)));
+    return true;
   }
 
   void settle() {

@@ -161,19 +161,22 @@ public final class TemplateIndex<T> {
   /** Returns the owners whose template may match. One that is filed twice can come twice. */
   public Cursor<T> candidates(Tuple tuple) {
     List<Cursor<Filing<T>>> cursors = new ArrayList<>(2);
-    for (int arity : new int[] {tuple.size(), Shape.ANY_ARITY}) {
-      Map<Shape, Drawer> drawers = drawersByArity.get(arity);
-      if (drawers != null) {
-        for (Drawer drawer : drawers.values()) {
-          addCandidates(drawer, tuple, cursors);
-        }
-      }
-    }
+    addCandidates(drawersByArity.get(tuple.size()), tuple, cursors);
+    addCandidates(drawersByArity.get(Shape.ANY_ARITY), tuple, cursors);
     Cursor<Filing<T>> filings = Cursor.merge(cursors, byRank);
     return () -> {
       Filing<T> filing = filings.next();
       return filing == null ? null : filing.owner;
     };
+  }
+
+  private void addCandidates(
+      @Nullable Map<Shape, Drawer> drawers, Tuple tuple, List<Cursor<Filing<T>>> cursors) {
+    if (drawers != null) {
+      for (Drawer drawer : drawers.values()) {
+        addCandidates(drawer, tuple, cursors);
+      }
+    }
   }
 
   @SuppressWarnings("unchecked")
