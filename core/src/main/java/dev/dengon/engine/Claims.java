@@ -56,6 +56,7 @@ final class Claims {
       }
     }
     transaction.firstInput = inputs.getFirst().takes() ? found[0] : null;
+    transaction.attempt = transaction.firstInput == null ? 1 : found[0].failedAttempts() + 1;
     return new Reply.Claimed(transaction.id, found[0].failedAttempts() + 1, tuplesOf(found));
   }
 

@@ -31,8 +31,8 @@ public final class Engine {
   public static final long NO_TRANSACTION = 0;
 
   final Shared shared;
-  private final Map<String, SpaceState> spaces = new TreeMap<>();
-  private final RoomQueue room;
+  final Map<String, SpaceState> spaces = new TreeMap<>();
+  final RoomQueue room;
 
   /** Starts empty at a time given in nanoseconds since 1970. */
   public Engine(Limits limits, long now) {

@@ -1,12 +1,16 @@
 package dev.dengon.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dengon.Limits.Limit;
 import dev.dengon.Tuple;
 import dev.dengon.Write;
 import dev.dengon.WriteOptions;
+import dev.dengon.command.Fact;
 import dev.dengon.engine.Entry.State;
 import dev.dengon.engine.index.Store;
 import dev.dengon.value.Durations;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +33,7 @@ final class Entries {
   /** Finds by id the entries that the stores cannot, since they sort by priority first. */
   private final Map<Long, Entry> prioritized = new HashMap<>();
 
-  private final int indexes;
+  final int indexes;
   private final Shared shared;
   private final News news;
   private final Runnable afterTimer;
@@ -87,6 +91,58 @@ final class Entries {
       entry = entry != null ? entry : store.find(0, id);
     }
     return entry;
+  }
+
+  /** Returns an entry that is here. */
+  Entry get(long id) {
+    return requireNonNull(find(id));
+  }
+
+  List<Entry> getAll(long[] ids) {
+    List<Entry> found = new ArrayList<>(ids.length);
+    for (long id : ids) {
+      found.add(get(id));
+    }
+    return found;
+  }
+
+  void restore(Fact.Tuples run) {
+    for (int i = 0; i < run.ids().length; i++) {
+      restore(new Entry(run.ids()[i], run.priority(), run.tuples()[i], State.AVAILABLE));
+    }
+  }
+
+  /**
+   * Adds an entry with its timers and failures. Its holder, readers and owner are yet to be set.
+   */
+  Entry restore(Fact.Stored fact) {
+    Entry entry =
+        new Entry(fact.id(), fact.priority(), fact.tuple(), State.valueOf(fact.state().name()));
+    restore(entry);
+    if (!fact.expiry().equals(Fact.Alarm.NEVER)) {
+      Timer expiry = new Expiry(entry);
+      entry.terms().expiry = expiry;
+      shared.timers.restore(expiry, fact.expiry());
+    }
+    if (fact.delay() != null) {
+      Timer delay = new Delay(entry);
+      entry.terms().delay = delay;
+      shared.timers.restore(delay, fact.delay());
+    }
+    if (fact.failures() != null) {
+      entry.terms().failedAttempts = fact.failures().attempts();
+      entry.terms().lastError = fact.failures().error();
+      entry.terms().failedAt = fact.failures().time();
+    }
+    return entry;
+  }
+
+  private void restore(Entry entry) {
+    charge(Budget.weightOf(entry.tuple));
+    storeOf(entry.state).add(entry);
+    if (entry.priority != 0) {
+      prioritized.put(entry.id, entry);
+    }
   }
 
   void lock(Entry entry, State state, OpenTransaction holder) {

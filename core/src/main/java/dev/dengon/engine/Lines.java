@@ -3,6 +3,7 @@ package dev.dengon.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.dengon.Input;
+import dev.dengon.command.Fact;
 import dev.dengon.engine.index.IntTable;
 import dev.dengon.engine.index.Store;
 import dev.dengon.engine.index.TemplateIndex;
@@ -21,6 +22,7 @@ import java.util.List;
  */
 final class Lines {
   private static final int EVERY_INPUT = -1;
+  private static final long[] ANY_KEYS = {};
 
   final TemplateIndex<Line> readers = new TemplateIndex<>();
 
@@ -89,6 +91,26 @@ final class Lines {
     }
   }
 
+  static Fact.Waiting.Line capture(Line line) {
+    long[] keys = new long[line.filings.size() + (line.lockFiling == null ? 0 : 1)];
+    for (int i = 0; i < line.filings.size(); i++) {
+      keys[i] = line.filings.get(i).choice;
+    }
+    if (line.lockFiling != null) {
+      keys[keys.length - 1] = line.lockFiling.choice;
+    }
+    return new Fact.Waiting.Line(line.need.inputs(), line.watchedInput, keys);
+  }
+
+  /** Starts a line with its first waiter, filed as it was. */
+  void restore(Waiter waiter, Fact.Waiting.Line fact) {
+    Line.Need own = Line.Need.of(waiter.command, waiter.transaction);
+    Line line = lineFor(new Line.Need(own.verb(), fact.inputs(), own.onlyForLocks(), own.transaction()));
+    line.add(waiter);
+    file(line, fact.watchedInput(), fact.keys());
+    noteWhoWaits();
+  }
+
   void changed(Line line) {
     if (!line.needsRefiling) {
       line.needsRefiling = true;
@@ -103,25 +125,36 @@ final class Lines {
       refile(line);
     }
     changed.clear();
+    noteWhoWaits();
+  }
+
+  private void noteWhoWaits() {
     news.anyoneWaits = !byNeed.isEmpty();
     news.anyoneWaitsOnLocks = !waitingOnLocks.isEmpty();
   }
 
   private void refile(Line line) {
-    TemplateIndex<Line> index = line.isPlainRead ? readers : takers;
     if (line.lockFiling != null) {
       waitingOnLocks.remove(line.lockFiling);
       line.lockFiling = null;
     }
-    Waiter first = line.first;
-    if (first == null) {
-      line.filings.forEach(index::remove);
+    if (line.first == null) {
+      line.filings.forEach(indexOf(line)::remove);
       forget(line);
-      return;
+    } else {
+      file(line, line.isJoin ? lackingInput(line.need.inputs()) : 0, ANY_KEYS);
     }
+  }
+
+  private TemplateIndex<Line> indexOf(Line line) {
+    return line.isPlainRead ? readers : takers;
+  }
+
+  private void file(Line line, int watched, long[] keys) {
     List<Input> inputs = line.need.inputs();
+    TemplateIndex<Line> index = indexOf(line);
+    Waiter first = line.first();
     line.filedRank = first.rank;
-    int watched = inputs.size() == 1 ? 0 : lackingInput(inputs);
     if (watched == line.watchedInput && !line.filings.isEmpty()) {
       line.filings =
           line.isJoin
@@ -133,14 +166,18 @@ final class Lines {
       line.watchedInput = watched;
       for (int i = 0; i < inputs.size(); i++) {
         if (i == watched || (watched == EVERY_INPUT && inputs.indexOf(inputs.get(i)) == i)) {
-          filings.add(index.add(inputs.get(i).template(), line, first.rank));
+          filings.add(index.add(inputs.get(i).template(), line, first.rank, key(keys, filings.size())));
         }
       }
       line.filings = List.copyOf(filings);
     }
     if (line.onlyForLocks) {
-      line.lockFiling = waitingOnLocks.add(inputs.getFirst().template(), line, first.rank);
+      line.lockFiling = waitingOnLocks.add(inputs.getFirst().template(), line, first.rank, key(keys, line.filings.size()));
     }
+  }
+
+  private static int key(long[] keys, int filing) {
+    return filing < keys.length ? (int) keys[filing] : TemplateIndex.ANY_CHOICE;
   }
 
   private int lackingInput(List<Input> inputs) {

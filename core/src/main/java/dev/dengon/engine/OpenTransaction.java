@@ -24,6 +24,9 @@ final class OpenTransaction extends Timer {
   /** The entry that failed attempts count against, if the claim took its first input. */
   @Nullable Entry firstInput;
 
+  /** Which attempt a claim is; 0 for a plain transaction. */
+  int attempt;
+
   /** What it has taken and written. An entry that expired meanwhile may stay, as gone. */
   final List<Entry> locked = new ArrayList<>(2);
 

@@ -1,14 +1,18 @@
 package dev.dengon.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dengon.Bytes;
 import dev.dengon.Limits;
 import dev.dengon.command.Command;
+import dev.dengon.command.Fact;
 import dev.dengon.command.Receiver;
 import dev.dengon.command.Reply;
 import dev.dengon.value.Durations;
 import dev.dengon.value.Measure;
 import java.util.ArrayDeque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -42,12 +46,12 @@ public final class RemoteClient extends Timer {
   final Session session;
   private final Engine engine;
   private final RemoteClients clients;
-  private final Map<Long, Waiter> waiters = new HashMap<>();
+  final Map<Long, Waiter> waiters = new HashMap<>();
   private final ArrayDeque<Kept> kept = new ArrayDeque<>();
   private long acknowledged;
   private long keptBytes;
   private long lastHeard;
-  private @Nullable Link link;
+  @Nullable Link link;
 
   RemoteClient(
       long id,
@@ -131,13 +135,7 @@ public final class RemoteClient extends Timer {
               Reply.Failure.Kind.BAD_REQUEST, "the request id " + requestId + " is in use"),
           false);
     } else {
-      // A read that ran again after a reconnect would see the effect of calls made after it.
-      boolean keepsReply =
-          transaction != Engine.NO_TRANSACTION
-              || !command.onlyLooks()
-              || command instanceof Command.Fetch
-              || command instanceof Command.Count;
-      Request request = new Request(requestId, keepsReply);
+      Request request = new Request(requestId, transaction, command);
       Waiter waiter = engine.execute(session, transaction, command, request);
       if (waiter != null) {
         request.waited = true;
@@ -192,9 +190,14 @@ public final class RemoteClient extends Timer {
     private final boolean keepsReply;
     boolean waited;
 
-    Request(long requestId, boolean keepsReply) {
+    Request(long requestId, long transaction, Command command) {
       this.requestId = requestId;
-      this.keepsReply = keepsReply;
+      // A read that ran again after a reconnect would see the effect of calls made after it.
+      this.keepsReply =
+          transaction != Engine.NO_TRANSACTION
+              || !command.onlyLooks()
+              || command instanceof Command.Fetch
+              || command instanceof Command.Count;
     }
 
     @Override
@@ -208,12 +211,43 @@ public final class RemoteClient extends Timer {
 
   private void reply(long requestId, Reply reply, boolean keep) {
     if (keep) {
-      long weight = weightOf(reply);
-      kept.add(new Kept(requestId, reply, weight));
-      chargeKept(weight);
+      keep(requestId, reply);
     }
     if (link != null) {
       link.send(requestId, reply, keep);
+    }
+  }
+
+  void keep(long requestId, Reply reply) {
+    long weight = weightOf(reply);
+    kept.add(new Kept(requestId, reply, weight));
+    chargeKept(weight);
+  }
+
+  void capture(int caller, @Nullable Long connection, List<Fact> facts) {
+    facts.add(
+        new Fact.Client(
+            id, caller, secret, leaseMillis, lastHeard, alarm(), acknowledged, connection));
+    kept.forEach(reply -> facts.add(new Fact.Kept(reply.requestId, reply.reply)));
+  }
+
+  void restore(Fact.Client fact) {
+    lastHeard = fact.lastHeard();
+    acknowledged = fact.acknowledged();
+    engine.shared.timers.restore(this, fact.lease());
+  }
+
+  void restore(Fact.Waiting fact) {
+    Request request = new Request(fact.requestId(), fact.transaction(), fact.command());
+    request.waited = true;
+    Waiter waiter = new Waiter(requireNonNull(session.space), session, fact, request);
+    waiters.put(fact.requestId(), waiter);
+    if (fact.refusal() != null) {
+      engine.room.add(waiter, new Reply.Failure(Reply.Failure.Kind.FULL, fact.refusal()));
+    } else if (fact.line() != null) {
+      waiter.space.lines.restore(waiter, fact.line());
+    } else {
+      waiter.space.lines.add(waiter);
     }
   }
 

@@ -1,9 +1,13 @@
 package dev.dengon.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dengon.Bytes;
 import dev.dengon.Limits;
 import dev.dengon.Limits.Limit;
+import dev.dengon.command.Fact;
 import dev.dengon.value.Describe;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +52,23 @@ public final class RemoteClients {
     client.heard(shared.timers.now());
     shared.timers.set(client, shared.timers.after(leaseMillis));
     return client;
+  }
+
+  RemoteClient restore(Fact.Client fact, Session session) {
+    RemoteClient client =
+        new RemoteClient(fact.id(), fact.secret(), fact.leaseMillis(), session, engine, this);
+    byId.put(client.id(), client);
+    client.restore(fact);
+    return client;
+  }
+
+  Collection<RemoteClient> all() {
+    return byId.values();
+  }
+
+  /** Returns a client that holds a lease. */
+  RemoteClient get(long id) {
+    return requireNonNull(byId.get(id));
   }
 
   /** Returns the client, or null if its lease has ended. */

@@ -6,13 +6,17 @@ import dev.dengon.Bytes;
 import dev.dengon.LimitException;
 import dev.dengon.Limits.Limit;
 import dev.dengon.command.Event;
+import dev.dengon.command.Fact;
 import dev.dengon.command.Hello;
 import dev.dengon.command.Reply;
 import dev.dengon.command.Welcome;
 import dev.dengon.value.Durations;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +28,7 @@ public final class Replica {
   private final Map<Long, RemoteClient> byConnection = new LinkedHashMap<>();
 
   /** Null until the first term brings the time and the limits. */
-  private @Nullable RemoteClients clients;
+  @Nullable RemoteClients clients;
 
   public Replica(Outlet outlet) {
     this.outlet = outlet;
@@ -48,6 +52,21 @@ public final class Replica {
   /** Returns what the stored tuples take of the memory budget. */
   public long storedBytes() {
     return clients == null ? 0 : clients.engine.shared.budget.storedBytes;
+  }
+
+  /** Returns the names of the spaces that hold a tuple in any state. */
+  public Set<String> spacesWithTuples() {
+    return clients == null
+        ? Set.of()
+        : clients.engine.spaces.values().stream()
+            .filter(space -> space.entries.bytes > 0)
+            .map(space -> space.name)
+            .collect(Collectors.toUnmodifiableSet());
+  }
+
+  /** Returns the whole state, for a {@link Restoration}. Later events leave the result as it is. */
+  public List<Fact> capture() {
+    return clients == null ? List.of() : Capture.of(clients, byConnection);
   }
 
   public void apply(Event event) {
@@ -112,8 +131,12 @@ public final class Replica {
       outlet.close(greet.connection(), Reply.Failure.of(refusal));
       return;
     }
-    byConnection.put(greet.connection(), client);
-    client.attach(new Link(greet.connection()), received);
+    client.attach(connect(greet.connection(), client), received);
+  }
+
+  RemoteClient.Link connect(long connection, RemoteClient client) {
+    byConnection.put(connection, client);
+    return new Link(connection);
   }
 
   private void ask(RemoteClient client, Event.Ask ask) {

@@ -1,6 +1,7 @@
 package dev.dengon.engine;
 
 import dev.dengon.Limits;
+import dev.dengon.command.Fact;
 
 /** What all the spaces of one engine have in common. */
 final class Shared {
@@ -31,5 +32,23 @@ final class Shared {
 
   long newWaiterRank() {
     return nextWaiter++;
+  }
+
+  Fact.Basics capture() {
+    return new Fact.Basics(
+        timers.now(),
+        nextId,
+        nextWaiter,
+        timers.setOrder,
+        budget.limits,
+        budget.room,
+        budget.roomReason);
+  }
+
+  void restore(Fact.Basics basics) {
+    nextId = basics.nextId();
+    nextWaiter = basics.nextRank();
+    timers.setOrder = basics.nextOrder();
+    budget.setRoom(basics.room(), basics.roomReason());
   }
 }

@@ -184,13 +184,12 @@ final class StatusReport {
   }
 
   private static Status.Holder holderOf(OpenTransaction transaction) {
-    Entry job = transaction.firstInput;
     return new Status.Holder(
         transaction.id,
         transaction.session.name,
         Timers.toInstant(transaction.openedAt),
         transaction.isSet() ? Timers.toInstant(transaction.deadline) : null,
-        transaction.claim == null ? 0 : job == null ? 1 : job.failedAttempts() + 1,
+        transaction.attempt,
         describe(transaction.locked, State.HELD),
         describe(transaction.read, State.AVAILABLE),
         (int)

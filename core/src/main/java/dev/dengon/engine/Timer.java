@@ -1,5 +1,7 @@
 package dev.dengon.engine;
 
+import dev.dengon.command.Fact;
+
 /** Something that happens at a time: every lease, delay and timeout is one. */
 abstract class Timer {
   long deadline;
@@ -12,6 +14,10 @@ abstract class Timer {
 
   final boolean isSet() {
     return heapSlot >= 0;
+  }
+
+  final Fact.Alarm alarm() {
+    return isSet() ? new Fact.Alarm(deadline, setOrder) : Fact.Alarm.NEVER;
   }
 
   abstract void fire();

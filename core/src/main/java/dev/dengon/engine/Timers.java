@@ -1,5 +1,6 @@
 package dev.dengon.engine;
 
+import dev.dengon.command.Fact;
 import dev.dengon.value.Durations;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class Timers {
   private final ArrayList<Timer> heap = new ArrayList<>();
   private long now;
-  private long setOrder;
+  long setOrder;
 
   Timers(long now) {
     this.now = now;
@@ -36,11 +37,22 @@ final class Timers {
   void set(Timer timer, long deadline) {
     cancel(timer);
     if (deadline != Durations.FOREVER) {
-      timer.deadline = deadline;
-      timer.setOrder = setOrder++;
-      heap.add(timer);
-      siftUp(timer, heap.size() - 1);
+      add(timer, deadline, setOrder++);
     }
+  }
+
+  /** Sets a new timer as another one was, down to its place among equal deadlines. */
+  void restore(Timer timer, Fact.Alarm alarm) {
+    if (alarm.deadline() != Durations.FOREVER) {
+      add(timer, alarm.deadline(), alarm.order());
+    }
+  }
+
+  private void add(Timer timer, long deadline, long order) {
+    timer.deadline = deadline;
+    timer.setOrder = order;
+    heap.add(timer);
+    siftUp(timer, heap.size() - 1);
   }
 
   void cancel(@Nullable Timer timer) {

@@ -1,5 +1,9 @@
 package dev.dengon.engine;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.dengon.command.Fact;
+import java.util.stream.LongStream;
 import dev.dengon.ClaimOptions;
 import dev.dengon.Limits.Limit;
 import dev.dengon.command.Command;
@@ -46,6 +50,11 @@ final class Transactions {
     return transaction != null && transaction.id == id ? transaction : null;
   }
 
+  /** Returns transactions that are open. */
+  List<OpenTransaction> getAll(long[] ids) {
+    return LongStream.of(ids).mapToObj(id -> requireNonNull(find(id))).toList();
+  }
+
   OpenTransaction begin(Session session, ClaimOptions options, Command.@Nullable Acquire claim) {
     shared.budget.limits.check(Limit.TRANSACTIONS, shared.budget.transactions + 1);
     long id = shared.newId();
@@ -54,11 +63,31 @@ final class Transactions {
     }
     OpenTransaction transaction =
         new OpenTransaction(id, session, options, claim, shared.timers.now(), this);
-    open.put((int) id, transaction);
-    shared.budget.transactions++;
-    session.openTransactions++;
+    add(transaction);
     renew(transaction);
     return transaction;
+  }
+
+  /** Opens a transaction again, over entries that are here already. */
+  void restore(Fact.Transaction fact, Session session) {
+    Command.Acquire claim = fact.claim().isEmpty() ? null : new Command.Acquire(fact.claim(), fact.options(), 0);
+    OpenTransaction transaction =
+        new OpenTransaction(fact.id(), session, fact.options(), claim, fact.openedAt(), this);
+    add(transaction);
+    shared.timers.restore(transaction, fact.lease());
+    transaction.attempt = fact.attempt();
+    transaction.firstInput = fact.firstInput() == 0 ? null : space.entries.get(fact.firstInput());
+    transaction.read = space.entries.getAll(fact.read());
+    for (Entry entry : space.entries.getAll(fact.locked())) {
+      entry.holder = transaction;
+      transaction.hold(entry, space.entries.indexes);
+    }
+  }
+
+  private void add(OpenTransaction transaction) {
+    open.put((int) transaction.id, transaction);
+    shared.budget.transactions++;
+    transaction.session.openTransactions++;
   }
 
   void renew(OpenTransaction transaction) {

@@ -3,6 +3,7 @@ package dev.dengon.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.dengon.command.Command;
+import dev.dengon.command.Fact;
 import dev.dengon.command.Receiver;
 import dev.dengon.command.Reply;
 import java.util.LinkedHashSet;
@@ -37,6 +38,9 @@ public final class Waiter extends Timer {
   private final long weight;
   private @Nullable Queue queue;
 
+  /** Whether it comes from a snapshot, with its timeout running already. */
+  private boolean resumed;
+
   /** Starts the wait, or throws if that is past a limit. Follow with {@link #standIn}. */
   Waiter(
       SpaceState space,
@@ -44,21 +48,69 @@ public final class Waiter extends Timer {
       @Nullable OpenTransaction transaction,
       Command command,
       Receiver receiver) {
+    this(
+        space,
+        session,
+        transaction,
+        command,
+        receiver,
+        space.shared.newWaiterRank(),
+        space.shared.timers.now());
+  }
+
+  /** Takes up a wait that began earlier. Follow with {@link #standIn}. */
+  Waiter(SpaceState space, Session session, Fact.Waiting fact, Receiver receiver) {
+    this(
+        space,
+        session,
+        space.transactions.find(fact.transaction()),
+        fact.command(),
+        receiver,
+        fact.rank(),
+        fact.since());
+    resumed = true;
+    space.shared.timers.restore(this, fact.timeout());
+  }
+
+  private Waiter(
+      SpaceState space,
+      Session session,
+      @Nullable OpenTransaction transaction,
+      Command command,
+      Receiver receiver,
+      long rank,
+      long since) {
     this.space = space;
     this.session = session;
     this.transaction = transaction;
     this.command = command;
     this.receiver = receiver;
-    Shared shared = space.shared;
+    this.rank = rank;
+    this.since = since;
     weight = Budget.weightOf(command, Line.inputsOf(command));
-    shared.budget.addWaiter(weight);
-    rank = shared.newWaiterRank();
-    since = shared.timers.now();
+    space.shared.budget.addWaiter(weight);
+  }
+
+  Fact.Waiting capture(long client, long requestId) {
+    return new Fact.Waiting(
+        client,
+        requestId,
+        transaction == null ? Engine.NO_TRANSACTION : transaction.id,
+        command,
+        rank,
+        since,
+        alarm(),
+        requireNonNull(queue).timedOut(this) instanceof Reply.Failure refusal
+            ? refusal.message()
+            : null,
+        queue instanceof Line line && olderInLine == null ? Lines.capture(line) : null);
   }
 
   void standIn(Queue queue) {
     this.queue = queue;
-    space.shared.timers.set(this, space.shared.timers.after(command.timeout()));
+    if (!resumed) {
+      space.shared.timers.set(this, space.shared.timers.after(command.timeout()));
+    }
     space.waiterCount++;
     olderInSession = session.newestWaiter;
     if (olderInSession != null) {

@@ -20,8 +20,13 @@ import org.jspecify.annotations.Nullable;
  * templates.
  */
 public final class TemplateIndex<T> {
+  public static final int ANY_CHOICE = -1;
+
   /** One template's place in the index. */
   public static final class Filing<T> {
+    /** Which of its template's keys it is under, counting from 0. */
+    public final int choice;
+
     final T owner;
     final long rank;
     final long serial;
@@ -30,7 +35,14 @@ public final class TemplateIndex<T> {
     private final Match.@Nullable Range range;
 
     private Filing(
-        T owner, long rank, long serial, Drawer drawer, int key, Match.@Nullable Range range) {
+        T owner,
+        long rank,
+        long serial,
+        Drawer drawer,
+        int key,
+        Match.@Nullable Range range,
+        int choice) {
+      this.choice = choice;
       this.owner = owner;
       this.rank = rank;
       this.serial = serial;
@@ -61,6 +73,13 @@ public final class TemplateIndex<T> {
 
   /** Files the owner under whichever of the template's conditions the fewest others share. */
   public Filing<T> add(Template template, T owner, long rank) {
+    return add(template, owner, rank, ANY_CHOICE);
+  }
+
+  /** Files the owner as an earlier {@link Filing#choice} says, if the template has such a key. */
+  public Filing<T> add(Template template, T owner, long rank, int wantedChoice) {
+    int choice = 0;
+    int bestChoice = 0;
     Shape best = null;
     int bestKey = 0;
     int bestCrowd = Integer.MAX_VALUE;
@@ -79,11 +98,13 @@ public final class TemplateIndex<T> {
             range != null
                 ? 8
                 : bucket instanceof TreeSet<?> set ? set.size() : bucket == null ? 0 : 1;
-        if (crowd < bestCrowd) {
+        if (choice == wantedChoice || crowd < bestCrowd) {
+          bestChoice = choice;
           best = shape;
           bestKey = key;
-          bestCrowd = crowd;
+          bestCrowd = choice == wantedChoice ? -1 : crowd;
         }
+        choice++;
       }
     }
     Shape shape = requireNonNull(best);
@@ -91,13 +112,14 @@ public final class TemplateIndex<T> {
         drawersByArity
             .computeIfAbsent(shape.arity(), _ -> new LinkedHashMap<>())
             .computeIfAbsent(shape, Drawer::new);
-    return file(new Filing<>(owner, rank, serial++, drawer, bestKey, rangeOf(shape, template)));
+    return file(
+        new Filing<>(owner, rank, serial++, drawer, bestKey, rangeOf(shape, template), bestChoice));
   }
 
   /** Returns the filing that replaces {@code old} with a new rank. */
   public Filing<T> rerank(Filing<T> old, long rank) {
     Filing<T> filing =
-        file(new Filing<>(old.owner, rank, serial++, old.drawer, old.key, old.range));
+        file(new Filing<>(old.owner, rank, serial++, old.drawer, old.key, old.range, old.choice));
     remove(old);
     return filing;
   }
