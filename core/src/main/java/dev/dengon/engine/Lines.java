@@ -105,7 +105,8 @@ final class Lines {
   /** Starts a line with its first waiter, filed as it was. */
   void restore(Waiter waiter, Fact.Waiting.Line fact) {
     Line.Need own = Line.Need.of(waiter.command, waiter.transaction);
-    Line line = lineFor(new Line.Need(own.verb(), fact.inputs(), own.onlyForLocks(), own.transaction()));
+    Line line =
+        lineFor(new Line.Need(own.verb(), fact.inputs(), own.onlyForLocks(), own.transaction()));
     line.add(waiter);
     file(line, fact.watchedInput(), fact.keys());
     noteWhoWaits();
@@ -166,13 +167,16 @@ final class Lines {
       line.watchedInput = watched;
       for (int i = 0; i < inputs.size(); i++) {
         if (i == watched || (watched == EVERY_INPUT && inputs.indexOf(inputs.get(i)) == i)) {
-          filings.add(index.add(inputs.get(i).template(), line, first.rank, key(keys, filings.size())));
+          filings.add(
+              index.add(inputs.get(i).template(), line, first.rank, key(keys, filings.size())));
         }
       }
       line.filings = List.copyOf(filings);
     }
     if (line.onlyForLocks) {
-      line.lockFiling = waitingOnLocks.add(inputs.getFirst().template(), line, first.rank, key(keys, line.filings.size()));
+      line.lockFiling =
+          waitingOnLocks.add(
+              inputs.getFirst().template(), line, first.rank, key(keys, line.filings.size()));
     }
   }
 

@@ -2,11 +2,10 @@ package dev.dengon.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.dengon.command.Fact;
-import java.util.stream.LongStream;
 import dev.dengon.ClaimOptions;
 import dev.dengon.Limits.Limit;
 import dev.dengon.command.Command;
+import dev.dengon.command.Fact;
 import dev.dengon.command.Reply;
 import dev.dengon.engine.Entry.State;
 import dev.dengon.engine.index.IntTable;
@@ -17,6 +16,7 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** The open transactions of one space: their leases, their locks and how they end. */
@@ -70,7 +70,8 @@ final class Transactions {
 
   /** Opens a transaction again, over entries that are here already. */
   void restore(Fact.Transaction fact, Session session) {
-    Command.Acquire claim = fact.claim().isEmpty() ? null : new Command.Acquire(fact.claim(), fact.options(), 0);
+    Command.Acquire claim =
+        fact.claim().isEmpty() ? null : new Command.Acquire(fact.claim(), fact.options(), 0);
     OpenTransaction transaction =
         new OpenTransaction(fact.id(), session, fact.options(), claim, fact.openedAt(), this);
     add(transaction);
