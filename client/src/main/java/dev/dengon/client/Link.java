@@ -135,6 +135,11 @@ final class Link {
     return true;
   }
 
+  /** Returns whether bytes are there to be read. */
+  boolean hasBytes() throws IOException {
+    return in.available() > 0;
+  }
+
   /** Returns the next reply if all of it has arrived. */
   ReplyReader.@Nullable Answer nextAnswer() throws IOException {
     ReplyReader.Answer answer = null;

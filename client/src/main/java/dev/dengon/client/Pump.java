@@ -3,6 +3,7 @@ package dev.dengon.client;
 import dev.dengon.LimitException;
 import dev.dengon.command.Reply;
 import dev.dengon.spi.BackoffLock;
+import dev.dengon.spi.Polling;
 import dev.dengon.value.Durations;
 import dev.dengon.wire.Protocol;
 import dev.dengon.wire.ReplyReader;
@@ -46,6 +47,7 @@ final class Pump {
   private int crowding;
 
   // Owned by whoever has the role.
+  private final Polling polling = new Polling();
   private final List<Request> batch = new ArrayList<>();
   private final List<ReplyReader.Answer> answers = new ArrayList<>();
   private final List<Request> answered = new ArrayList<>();
@@ -167,6 +169,7 @@ final class Pump {
 
   private void readOwn(Request request) {
     try {
+      poll();
       while (request.call.reply() == null && link.fill(OWN_READ_MILLIS)) {
         deliver();
       }
@@ -176,6 +179,17 @@ final class Pump {
     }
     if (!leaveReading()) {
       Background.run(this::readAll);
+    }
+  }
+
+  private void poll() throws IOException {
+    if (polling.start()) {
+      while (!link.hasBytes()) {
+        if (!polling.again()) {
+          return;
+        }
+      }
+      polling.succeeded();
     }
   }
 

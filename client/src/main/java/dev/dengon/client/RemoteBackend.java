@@ -23,7 +23,7 @@ final class RemoteBackend implements Backend {
   private static final int HEARTBEATS_PER_LEASE = 4;
 
   /** How often a platform thread gives way to the reader before it parks, which costs far more. */
-  private static final int YIELDS = Integer.getInteger("y", 0);
+  private static final int YIELDS = 4;
 
   final BackoffLock lock = new BackoffLock();
   final Ledger ledger = new Ledger();

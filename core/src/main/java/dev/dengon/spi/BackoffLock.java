@@ -14,8 +14,8 @@ import java.util.concurrent.locks.LockSupport;
 public final class BackoffLock {
   private static final VarHandle HELD;
 
-  private static final int FIRST_SPINS = Integer.getInteger("fs", 16);
-  private static final int MAX_SPINS = Integer.getInteger("ms", 512);
+  private static final int FIRST_SPINS = 16;
+  private static final int MAX_SPINS = 512;
   private static final long FIRST_SLEEP_NANOS = 20_000;
   private static final long MAX_SLEEP_NANOS = 2_000_000;
 

@@ -42,7 +42,12 @@ public final class Server implements AutoCloseable {
     InetSocketAddress listen = loopbackOnly(options.listen());
     ThreadFactory thread =
         task -> new io.netty.util.concurrent.FastThreadLocalThread(task, "dengon-server");
-    EventLoopGroup loop = new MultiThreadIoEventLoopGroup(1, thread, NioIoHandler.newFactory());
+    EventLoopGroup loop =
+        new MultiThreadIoEventLoopGroup(
+            1,
+            thread,
+            NioIoHandler.newFactory(
+                java.nio.channels.spi.SelectorProvider.provider(), PollingSelect::new));
     Hub hub = new Hub(options.limits(), options.clock(), loop);
     ChannelFuture bound =
         new ServerBootstrap()
