@@ -2,6 +2,7 @@ package dev.dengon;
 
 import dev.dengon.value.Measure;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -96,6 +97,15 @@ public final class Limits {
             + setting
             + "\"; the limits are "
             + Stream.of(Limit.values()).map(Limit::setting).toList());
+  }
+
+  /** Sets several limits by name. */
+  public Limits with(Map<String, String> settings) {
+    Limits limits = this;
+    for (var setting : settings.entrySet()) {
+      limits = limits.with(setting.getKey(), setting.getValue());
+    }
+    return limits;
   }
 
   /** Throws {@link #refusal} if {@code amount} is past the limit. */

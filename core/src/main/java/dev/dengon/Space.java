@@ -30,12 +30,14 @@ public interface Space extends Operations, AutoCloseable {
    * <ul>
    *   <li>{@code mem:} is a new space in this JVM.
    *   <li>{@code mem:NAME} is shared by all who open that name, until the last of them closes.
+   *   <li>{@code file:DIR[?space=NAME]} is kept in a directory, which one process at a time can
+   *       have open, and needs {@code dengon-raft} on the class path.
    *   <li>{@code dengon://HOST:PORT[,HOST:PORT…][/SPACE]} is on a server, and needs {@code
    *       dengon-client} on the class path.
    * </ul>
    *
    * @throws IllegalArgumentException if the URL is none of these
-   * @throws UnreachableException if no server answers
+   * @throws UnreachableException if no server answers, or the directory is in use or damaged
    */
   static Space open(String url) {
     return SpaceProvider.openAny(url);

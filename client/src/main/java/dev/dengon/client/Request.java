@@ -4,7 +4,6 @@ import dev.dengon.command.Command;
 import dev.dengon.command.Reply;
 import dev.dengon.spi.Call;
 import dev.dengon.spi.Clock;
-import dev.dengon.value.Durations;
 
 /** Something to send, and the call that waits for its answer. Guarded by the {@link Ledger}. */
 final class Request {
@@ -62,9 +61,6 @@ final class Request {
 
   /** Returns the command to send, with what is left of its timeout. */
   Command command(Clock clock) {
-    long timeout = call.command.timeout();
-    return madeAt == 0 || timeout == 0 || timeout == Durations.FOREVER
-        ? call.command
-        : call.command.withTimeout(Math.max(0, timeout - (clock.now() - madeAt) / 1_000_000));
+    return madeAt == 0 ? call.command : call.command.after(clock.now() - madeAt);
   }
 }

@@ -23,6 +23,14 @@ public sealed interface Command {
     return this;
   }
 
+  /** Returns the same request for sending after it has already waited this many nanoseconds. */
+  default Command after(long nanos) {
+    long timeout = timeout();
+    return timeout == 0 || timeout == Durations.FOREVER
+        ? this
+        : withTimeout(Math.max(0, timeout - nanos / 1_000_000));
+  }
+
   /** Answered by the first of the consecutive ids given to the tuples. */
   record WriteAll(List<Write> writes, long timeout) implements Command {
     /** Waits for room as long as the most patient of the writes. */

@@ -60,10 +60,6 @@ public final class MemoryProvider implements SpaceProvider {
   }
 
   private static MemorySpaces create(SpaceUrl url) {
-    Limits limits = Limits.DEFAULT;
-    for (var parameter : url.parameters().entrySet()) {
-      limits = limits.with(parameter.getKey(), parameter.getValue());
-    }
-    return new MemorySpaces(limits, Clock.system());
+    return new MemorySpaces(Limits.DEFAULT.with(url.parameters()), Clock.system());
   }
 }

@@ -1,6 +1,7 @@
 package dev.dengon.spi;
 
 import dev.dengon.Space;
+import java.util.Map;
 import java.util.ServiceLoader;
 
 /** Opens the spaces of one URL scheme. Providers are found by {@link ServiceLoader}. */
@@ -19,9 +20,10 @@ public interface SpaceProvider {
         return provider.open(url);
       }
     }
+    String module = Map.of("dengon", "dengon-client", "file", "dengon-raft").get(url.scheme());
     throw new IllegalArgumentException(
-        url.scheme().equals("dengon")
-            ? "cannot open " + text + ": add dev.dengon:dengon-client to the class path"
+        module != null
+            ? "cannot open " + text + ": add dev.dengon:" + module + " to the class path"
             : SpaceUrl.unknown(text));
   }
 }

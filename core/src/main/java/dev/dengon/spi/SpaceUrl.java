@@ -37,6 +37,6 @@ public record SpaceUrl(String scheme, String location, Map<String, String> param
   static String unknown(String text) {
     return "cannot open \""
         + text
-        + "\": a space's URL is mem:, mem:NAME or dengon://HOST:PORT/SPACE";
+        + "\": a space's URL is mem:, mem:NAME, file:DIR or dengon://HOST:PORT/SPACE";
   }
 }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,17 +13,23 @@ import org.jspecify.annotations.Nullable;
  */
 final class DataDirectory implements AutoCloseable {
   private static final String RAFT = "raft";
+  private static final String MARKS = "marks";
 
   private final Path root;
   private final DirectoryLock lock;
   private final Manifest manifest;
   private final boolean isNew;
+  private final Map<String, HighWaterMark> marks = new java.util.concurrent.ConcurrentHashMap<>();
+
+  /** Tells how many bytes the disk has left. A test can put in its own. */
+  volatile java.util.function.LongSupplier gauge;
 
   private DataDirectory(Path root, DirectoryLock lock) throws IOException {
     this.root = root;
     this.lock = lock;
     this.manifest = Manifest.open(root);
     this.isNew = DiskFiles.list(raftRoot()).isEmpty();
+    this.gauge = root.toFile()::getUsableSpace;
   }
 
   /**
@@ -76,7 +83,45 @@ final class DataDirectory implements AutoCloseable {
   }
 
   long usableBytes() {
-    return root.toFile().getUsableSpace();
+    return gauge.getAsLong();
+  }
+
+  /** Returns how many bytes all groups together may store, given what they store now. */
+  long room(long storedBytes) {
+    return DiskRoom.of(usableBytes(), storedBytes, Math.max(1, marks.size()));
+  }
+
+  /** Returns why a write is refused when it does not fit into {@link #room}. */
+  String roomReason() {
+    return "the disk of " + root + " is nearly full; take tuples out, or free some of it";
+  }
+
+  /** Returns the failure of a write to this directory in plain words, and any other as it is. */
+  Throwable explain(Throwable failure) {
+    Throwable cause = failure;
+    while (cause.getCause() != null) {
+      cause = cause.getCause();
+    }
+    return !(cause instanceof IOException) || cause instanceof DamageException
+        ? failure
+        : new IOException(
+            "cannot write to %s: %s. All that was acknowledged is kept; make room or mend the disk, and start again"
+                .formatted(root, DiskFiles.describe(cause)),
+            failure);
+  }
+
+  /** Returns the mark of the group whose directory has this name, which is about to start. */
+  synchronized HighWaterMark markOf(String group) throws IOException {
+    HighWaterMark mark = marks.get(group);
+    if (mark == null) {
+      mark = new HighWaterMark(root.resolve(MARKS).resolve(group), filesOf(group));
+      marks.put(group, mark);
+    }
+    return mark;
+  }
+
+  private GroupFiles filesOf(String group) {
+    return new GroupFiles(raftRoot().resolve(group));
   }
 
   @Nullable String property(String name) {
@@ -89,7 +134,13 @@ final class DataDirectory implements AutoCloseable {
   }
 
   @Override
-  public void close() throws IOException {
-    lock.close();
+  public synchronized void close() throws IOException {
+    try (lock) {
+      for (HighWaterMark mark : marks.values()) {
+        mark.close();
+      }
+    } finally {
+      marks.clear();
+    }
   }
 }

@@ -62,6 +62,16 @@ final class DiskFiles {
     sync(file.toAbsolutePath().resolveSibling("."));
   }
 
+  /** Java's message for some failures is only the file's name. */
+  static String describe(Throwable failure) {
+    return switch (failure) {
+      case java.nio.file.AccessDeniedException denied -> denied.getFile() + ": permission denied";
+      case java.nio.file.NoSuchFileException missing ->
+          missing.getFile() + ": no such file or directory";
+      default -> java.util.Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+    };
+  }
+
   static int checksum(byte[] bytes) {
     CRC32C checksum = new CRC32C();
     checksum.update(bytes);
