@@ -23,7 +23,7 @@ final class RemoteBackend implements Backend {
   private static final int HEARTBEATS_PER_LEASE = 4;
 
   /** How often a platform thread gives way to the reader before it parks, which costs far more. */
-  private static final int YIELDS = 4;
+  private static final int YIELDS = 8;
 
   final BackoffLock lock = new BackoffLock();
   final Ledger ledger = new Ledger();

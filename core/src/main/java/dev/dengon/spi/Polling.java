@@ -31,13 +31,22 @@ public final class Polling {
       Thread.yield();
       return true;
     }
+    backOff();
+    return false;
+  }
+
+  private void backOff() {
     skips = penalty;
     penalty = Math.min(2 * penalty + 1, MAX_SKIPS);
-    return false;
   }
 
   /** Follows a poll that found what it waited for. */
   public void succeeded() {
-    penalty /= 2;
+    if (System.nanoTime() - deadline < 0) {
+      penalty /= 2;
+    } else {
+      // Other threads had the processor meanwhile, and a sleeper would have been let in sooner.
+      backOff();
+    }
   }
 }
