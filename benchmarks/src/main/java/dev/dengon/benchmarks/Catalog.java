@@ -8,6 +8,9 @@ import java.util.stream.Stream;
 
 /** Every workload, in the order of a full run. */
 final class Catalog {
+  /** The group that runs only when it is named. */
+  static final String LONG = "long";
+
   static final List<Workload> ALL =
       Stream.of(
               Queues.workloads(),
@@ -17,15 +20,14 @@ final class Catalog {
               Footprint.workloads(),
               Joins.workloads(),
               Loopback.workloads(),
-              Shell.workloads())
+              Endurance.workloads(), Replicated.workloads(), Shell.workloads())
           .flatMap(List::stream)
           .toList();
 
   private Catalog() {}
 
   /**
-   * Returns the workloads with these names or in these groups, each once; all, if there are no
-   * names.
+   * Returns the workloads with these names or in these groups, each once; all but the long ones, if there are no names.
    *
    * @throws IllegalArgumentException for a name that is neither
    */
@@ -42,7 +44,7 @@ final class Catalog {
       }
       selected.addAll(named);
     }
-    return names.isEmpty() ? ALL : List.copyOf(selected);
+    return names.isEmpty() ? ALL.stream().filter(each -> !each.group().equals(LONG)).toList() : List.copyOf(selected);
   }
 
   /** Returns a line for each workload: its name, its group and what it does. */

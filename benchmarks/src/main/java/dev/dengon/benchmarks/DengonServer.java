@@ -7,7 +7,7 @@ import dev.dengon.server.ServerOptions;
 import java.io.IOException;
 import java.util.List;
 
-/** An in-memory Dengon server in a process of its own, on a free loopback port. */
+/** A Dengon server in a process of its own, on a free loopback port. */
 record DengonServer(Child process, String url) {
   private static final String READY = "ready ";
 
@@ -16,6 +16,11 @@ record DengonServer(Child process, String url) {
         Child.start(Child.java(settings.serverJvmFlags(), DengonServer.class, List.of()));
     String ready = process.awaitLine(READY + "dengon://", System.err::println);
     return new DengonServer(process, ready.substring(READY.length()));
+  }
+
+  static DengonServer startDurable(Settings settings) throws IOException {
+    DurableServer server = DurableServer.start(settings);
+    return new DengonServer(server.process(), server.url());
   }
 
   static void main() throws IOException, InterruptedException {

@@ -23,8 +23,12 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** A Dengon server against a Redis server, each in a process of its own on this machine. */
+/**
+ * A Dengon server against a Redis server, each in a process of its own on this machine. In the
+ * durable workloads both sync before they reply.
+ */
 final class Loopback {
+  private static final String DURABLE = "durable";
   private static final int MANY = 50;
   private static final int BATCH = 100;
   private static final ThreadFactory PLATFORM = Thread.ofPlatform().factory();
@@ -79,14 +83,18 @@ final class Loopback {
             2,
             1,
             LISTS,
-            all -> Traffic.batches(BATCH, all.getFirst())),
+            all -> Traffic.batches(BATCH, PLATFORM, all)),
         workload(
             "loopback-claim",
             "write + claim + commit, 50 workers, against Redis Streams",
             2,
             MANY,
             WORKERS,
-            all -> Traffic.pairs(VIRTUAL, all)));
+            all -> Traffic.pairs(VIRTUAL, all)),
+        workload("durable-1", "write + take, 1 caller, synced", 0.6, 1, LISTS, all -> Traffic.pairs(PLATFORM, all)),
+        workload("durable-platform", "write + take, 50 callers on platform threads, synced", 2, MANY, LISTS, all -> Traffic.pairs(PLATFORM, all)),
+        workload("durable-virtual", "write + take, 50 callers on virtual threads, synced", 2, MANY, LISTS, all -> Traffic.pairs(VIRTUAL, all)),
+        workload("durable-batch", "write + take in batches of 100, 50 callers, synced", 2, MANY, LISTS, all -> Traffic.batches(BATCH, VIRTUAL, all)));
   }
 
   private static <C extends Channel> Workload workload(
@@ -96,28 +104,29 @@ final class Loopback {
       int callers,
       Channels<C> channels,
       Function<List<C>, Contender> traffic) {
+    boolean durable = name.startsWith(DURABLE);
     return new Workload(
-        "loopback",
+        durable ? DURABLE : "loopback",
         name,
         summary,
         bench ->
-            RedisServer.isInstalled()
+            Machine.has(RedisServer.PROGRAM)
                 ? bench.compare(
                     speedAtLeast(ratio),
-                    new Sides<>(callers, channels, traffic).all(bench.settings()))
-                : bench.skip(RedisServer.MISSING));
+                    new Sides<>(callers, channels, traffic).all(bench.settings(), durable))
+                : bench.skip(Machine.missing(RedisServer.PROGRAM, "redis")));
   }
 
   private record Sides<C extends Channel>(
       int callers, Channels<C> channels, Function<List<C>, Contender> traffic) {
-    List<Side<Contender>> all(Settings settings) {
-      RedisServer redis = new RedisServer();
+    List<Side<Contender>> all(Settings settings, boolean durable) {
+      RedisServer redis = new RedisServer(durable);
       List<Side<Contender>> sides = new ArrayList<>();
       sides.add(
           new Side<>(
               "Dengon",
               () -> {
-                DengonServer server = DengonServer.start(settings);
+                DengonServer server = durable ? DengonServer.startDurable(settings) : DengonServer.start(settings);
                 Space shared = Space.open(server.url());
                 return against(server.process(), () -> channels.dengon().apply(shared));
               }));

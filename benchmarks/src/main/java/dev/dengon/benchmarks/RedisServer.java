@@ -18,25 +18,22 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.Jedis;
 
-/**
- * A {@code redis-server} that keeps nothing on disk, on a free loopback port. It starts on first
- * use.
- */
+/** A {@code redis-server} on a free loopback port. It starts on first use. */
 final class RedisServer {
-  static final String MISSING =
-      "redis-server is not on the PATH; get it with 'sudo apt install redis-server' or 'brew install redis'";
+  static final String PROGRAM = "redis-server";
 
-  private static final String PROGRAM = "redis-server";
-  private static final String HOST = "127.0.0.1";
+  private static final String HOST = Machine.HOST;
   private static final int TIMEOUT_MILLIS = 60_000;
 
   private record Running(Child process, int port, RedisClient lettuce, RedisStream stream) {}
 
   private @Nullable Running running;
 
-  static boolean isInstalled() {
-    return Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1))
-        .anyMatch(directory -> Files.isExecutable(Path.of(directory, PROGRAM)));
+  private final boolean syncs;
+
+  /** A server that syncs does so before each reply; any other keeps nothing on disk. */
+  RedisServer(boolean syncs) {
+    this.syncs = syncs;
   }
 
   Child process() {
@@ -66,13 +63,9 @@ final class RedisServer {
     return running;
   }
 
-  private static Running start() throws IOException {
-    int port;
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.ofLiteral(HOST))) {
-      port = free.getLocalPort();
-    }
-    Path directory = Files.createTempDirectory("dengon-bench-redis");
-    directory.toFile().deleteOnExit();
+  private Running start() throws IOException {
+    int port = Machine.freePort();
+    Path directory = Machine.scratch();
     Child process =
         Child.start(
             List.of(
@@ -84,7 +77,7 @@ final class RedisServer {
                 "--save",
                 "",
                 "--appendonly",
-                "no",
+                syncs ? "yes" : "no", "--appendfsync", "always",
                 "--dir",
                 directory.toString()));
     process.awaitLine("Ready to accept connections", _ -> {});

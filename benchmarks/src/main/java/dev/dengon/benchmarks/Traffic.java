@@ -46,23 +46,24 @@ final class Traffic {
     return pairs(Thread.ofPlatform().factory(), List.of(caller));
   }
 
-  /** One caller puts a batch and takes it. An operation is one message put and taken. */
-  static Contender batches(int size, Channel.Batching channel) {
+  /** Each caller puts a batch and takes one. An operation is one message put and taken. */
+  static Contender batches(int size, ThreadFactory threads, List<Channel.Batching> callers) {
     return window -> {
-      Sample sample =
-          window.time(
-              () -> {
-                long id = 0;
-                do {
-                  channel.putAll(id, size);
-                  Check.equal(
-                      size * (2 * id + size - 1) / 2, channel.takeAll(size), "sum of ids taken");
-                  id += size;
-                } while (window.isOpen());
-                return id;
-              });
-      channel.checkEmpty();
-      return sample;
+      AtomicLong balance = new AtomicLong();
+      List<Callable<Long>> loops = new ArrayList<>();
+      for (Channel.Batching channel : callers) {
+        loops.add(
+            () -> {
+              long id = 0;
+              do {
+                channel.putAll(id, size);
+                balance.addAndGet(size * (2 * id + size - 1) / 2 - channel.takeAll(size));
+                id += size;
+              } while (window.isOpen());
+              return id;
+            });
+      }
+      return checked(window.time(threads, loops), balance, callers.getFirst());
     };
   }
 

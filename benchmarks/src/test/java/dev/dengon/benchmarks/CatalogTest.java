@@ -18,7 +18,8 @@ class CatalogTest {
     assertThat(Catalog.select(List.of("shell", "grid", "shell-write")))
         .extracting(Workload::name)
         .containsExactly("shell-write", "grid");
-    assertThat(Catalog.select(List.of())).isEqualTo(Catalog.ALL);
+    assertThat(Catalog.select(List.of())).doesNotContainAnyElementsOf(Catalog.select(List.of(Catalog.LONG)))
+   .hasSize(Catalog.ALL.size() - Catalog.select(List.of(Catalog.LONG)).size());
   }
 
   @Test

@@ -59,6 +59,11 @@ public final class Bench {
             String.format(Locale.ROOT, "target at most %,.2f %s", limit, unit), dengon <= limit);
   }
 
+  /** Prints something that the reader needs in order to judge the figures. */
+  public void note(String text) {
+    out.println("  " + text);
+  }
+
   public Verdict skip(String reason) {
     out.println("  SKIPPED: " + reason);
     return Verdict.SKIPPED;

@@ -24,13 +24,16 @@ public final class Child {
       kill "$watcher" 2>/dev/null; wait; exit "$status"
       """;
 
+  private static final Queue<Child> STARTED = new ConcurrentLinkedQueue<>();
+
   private final Process process;
 
-  private Child(List<String> command, Redirect output) throws IOException {
+  private Child(List<String> command, Redirect output, boolean mergesErrors) throws IOException {
     List<String> tethered = new ArrayList<>(List.of("sh", "-c", TETHER, "dengon bench"));
     tethered.addAll(command);
     process =
-        new ProcessBuilder(tethered).redirectOutput(output).redirectError(Redirect.INHERIT).start();
+        new ProcessBuilder(tethered).redirectOutput(output).redirectError(Redirect.INHERIT).redirectErrorStream(mergesErrors).start();
+    STARTED.add(this);
     Runtime.getRuntime().addShutdownHook(new Thread(this::stop));
   }
 
@@ -46,12 +49,31 @@ public final class Child {
 
   /** Runs a program on this one's output, and returns its exit status. */
   public static int run(List<String> command) throws IOException, InterruptedException {
-    return new Child(command, Redirect.INHERIT).process.waitFor();
+    return new Child(command, Redirect.INHERIT, false).process.waitFor();
   }
 
   /** Starts a server. Call {@link #awaitLine} next. */
   public static Child start(List<String> command) throws IOException {
-    return new Child(command, Redirect.PIPE);
+    return new Child(command, Redirect.PIPE, false);
+  }
+
+  /** Like {@link #start}, for a server that reports on standard error as it goes. */
+  public static Child startQuietly(List<String> command) throws IOException {
+    return new Child(command, Redirect.PIPE, true);
+  }
+
+  public static void stopAll() {
+    STARTED.forEach(Child::stop);
+  }
+
+  /** Ends the program as a crash would. */
+  public void kill() {
+    processes().forEach(ProcessHandle::destroyForcibly);
+    process.onExit().join();
+  }
+
+  public long javaPid() {
+    return processes().stream().filter(each -> each.info().command().orElse("").endsWith("java")).findFirst().orElseThrow().pid();
   }
 
   /**
