@@ -22,7 +22,17 @@
     </dependency>
     <dependency>
       <groupId>dev.dengon</groupId>
+      <artifactId>dengon-raft</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.dengon</groupId>
       <artifactId>dengon-examples</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <version>2.0.17</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

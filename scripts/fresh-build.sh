@@ -16,7 +16,7 @@ cd "$root"
 # Lists what has changed since a build began. Directories count, since they tell of deleted files.
 changes_since() {
   stamp=$1/began
-  set -- pom.xml "$JDK/release"
+  set -- pom.xml scripts/jvm.options "$JDK/release"
   for pom in */pom.xml */*/pom.xml; do
     case ${pom%/pom.xml} in
     acceptance) continue ;;
@@ -74,8 +74,9 @@ compile() {
 record_start() {
   jars=
   for jar in "$build"/*.jar; do jars=${jars:+$jars:}$jar; done
-  (cd "$build" && LC_ALL=C.UTF-8 "$JDK/bin/java" -XX:AOTCacheOutput=start.aot -cp "$jars" \
-    dev.dengon.cli.Rehearsal) >>"$builds/build.log" 2>&1 || rm -f "$build/start.aot"
+  (cd "$build" && LC_ALL=C.UTF-8 "$JDK/bin/java" "@$root/scripts/jvm.options" \
+    -XX:AOTCacheOutput=start.aot -cp "$jars" dev.dengon.cli.Rehearsal) \
+    >>"$builds/build.log" 2>&1 || rm -f "$build/start.aot"
 }
 
 # A replaced build loses its large cache at once, and its jars after a week.

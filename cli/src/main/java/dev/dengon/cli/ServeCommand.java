@@ -1,14 +1,19 @@
 package dev.dengon.cli;
 
 import dev.dengon.Limits;
+import dev.dengon.journal.Storage;
+import dev.dengon.raft.NodeOptions;
+import dev.dengon.raft.RaftNode;
 import dev.dengon.server.Server;
-import dev.dengon.server.ServerOptions;
-import dev.dengon.wire.Addresses;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -18,8 +23,8 @@ import picocli.CommandLine.Option;
     header = "Run a server.",
     description = {
       "",
-      "Prints 'ready URL' once it answers, and runs until SIGINT or SIGTERM. It keeps its spaces in"
-          + " memory and listens on loopback only.",
+      "Prints 'ready URL' once it answers, and runs until SIGINT or SIGTERM. What it acknowledges is"
+          + " on disk, unless given --memory. It listens on loopback only.",
       ""
     })
 final class ServeCommand extends Subcommand {
@@ -29,11 +34,30 @@ final class ServeCommand extends Subcommand {
       description = "Where to listen; port 0 picks a free one.%nDefault: 127.0.0.1:7411")
   @Nullable String listen;
 
-  @Option(names = "--memory", description = "Keep the spaces in memory, as is the default.")
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      description = "Where to keep the spaces.%nDefault: ./" + ServeSettings.DEFAULT_DIRECTORY)
+  @Nullable String data;
+
+  @Option(names = "--memory", description = "Keep nothing on disk.")
   boolean memory;
 
-  @Option(names = "--data", paramLabel = "DIR", hidden = true)
-  @Nullable String data;
+  @Option(names = "--node", paramLabel = "NAME", description = "Which of the peers this is.")
+  @Nullable String node;
+
+  @Option(
+      names = "--peers",
+      paramLabel = "NAME=HOST:PORT,...",
+      description = "The cluster's nodes, and where they reach each other. Not their --listen.")
+  @Nullable String peers;
+
+  @Option(
+      names = "--groups",
+      paramLabel = "N",
+      description =
+          "How many Raft groups share the spaces; fixed at the first start.%nDefault: one a peer")
+  @Nullable String groups;
 
   @Option(
       names = "--limit",
@@ -41,6 +65,14 @@ final class ServeCommand extends Subcommand {
       completionCandidates = LimitNames.class,
       description = "Set a limit, as in memory=512m. Repeatable. Names: ${COMPLETION-CANDIDATES}")
   Map<String, String> limits = new LinkedHashMap<>();
+
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description =
+          "A properties file with any of these settings, and the spaces to split or keep in memory"
+              + " only. Options win over it.")
+  @Nullable Path config;
 
   static final class LimitNames implements Iterable<String> {
     @Override
@@ -51,31 +83,80 @@ final class ServeCommand extends Subcommand {
 
   @Override
   int run(Shell shell) throws IOException {
-    ServerOptions options = options();
+    ServeSettings settings = settings();
     shell.interruptOnSignal(Duration.ofSeconds(10));
-    try (Server server = Server.start(options)) {
-      shell.say("Spaces are kept in memory only: their tuples are lost when this server stops.");
+    NodeOptions durable = settings.nodeOptions();
+    if (durable == null) {
+      try (Server server = Server.start(settings.serverOptions())) {
+        shell.say("Spaces are kept in memory only: their tuples are lost when this server stops.");
+        return serve(shell, server, CompletableFuture.completedFuture(null), new CompletableFuture<>());
+      }
+    }
+    RaftNode raft = RaftNode.open(durable);
+    try (Server server = Server.start(settings.serverOptions(), raft)) {
+      shell.say("Spaces are kept in " + durable.directory().toAbsolutePath().normalize() + ".");
+      return serve(shell, server, raft.ready(), raft.failure());
+    }
+  }
+
+  private static int serve(
+      Shell shell, Server server, CompletableFuture<Void> ready, CompletableFuture<Void> failure) {
+    CompletableFuture<Void> stopped = failure.copy();
+    Thread.startVirtualThread(
+        () -> {
+          try {
+            server.awaitClose();
+          } catch (InterruptedException e) {
+            return;
+          }
+          stopped.complete(null);
+        });
+    try {
+      awaitReady(shell, ready);
       shell.out().line("ready " + server.url("default"));
       shell.out().flush();
-      server.awaitClose();
+      stopped.get();
       shell.complain("the server stopped by itself");
+      return Exit.REFUSED;
+    } catch (ExecutionException e) {
+      Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+      shell.complain(
+          "the server has stopped: " + Objects.requireNonNullElse(cause.getMessage(), cause));
       return Exit.REFUSED;
     } catch (InterruptedException e) {
       return Exit.DONE;
     }
   }
 
-  private ServerOptions options() {
-    if (data != null) {
-      throw new IllegalArgumentException(
-          "--data is not supported: this server keeps its spaces in memory only. Leave it out, and"
-              + " keep a copy with 'dengon dump' and 'dengon load'.");
+  private static void awaitReady(Shell shell, CompletableFuture<Void> ready)
+      throws InterruptedException, ExecutionException {
+    try {
+      ready.get(10, java.util.concurrent.TimeUnit.SECONDS);
+    } catch (java.util.concurrent.TimeoutException slow) {
+      shell.say("Not ready yet: still reading the data, or waiting for most of the peers.");
+      ready.get();
     }
-    Limits chosen = Limits.DEFAULT;
-    for (var limit : limits.entrySet()) {
-      chosen = chosen.with(limit.getKey(), limit.getValue());
+  }
+
+  private ServeSettings settings() throws IOException {
+    if (memory && data != null) {
+      throw new IllegalArgumentException("give either --data or --memory, not both");
     }
-    ServerOptions options = ServerOptions.DEFAULT.withLimits(chosen);
-    return listen == null ? options : options.withListen(Addresses.parse(listen));
+    ServeSettings settings = config == null ? new ServeSettings() : ConfigFile.read(config);
+    Map<String, @Nullable String> flags = new LinkedHashMap<>();
+    flags.put("listen", listen);
+    flags.put("data", data);
+    flags.put("memory", memory ? "true" : data != null ? "false" : null);
+    flags.put("node", node);
+    flags.put("peers", peers);
+    flags.put("groups", groups);
+    flags.forEach(
+        (key, value) -> {
+          if (value != null) {
+            settings.set(key, value);
+          }
+        });
+    limits.forEach(settings::setLimit);
+    return settings;
   }
 }

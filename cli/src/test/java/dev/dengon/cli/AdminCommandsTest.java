@@ -77,9 +77,9 @@ class AdminCommandsTest extends ShellTestBase {
 
   @Test
   void serveExplainsWhatItCannotDo() {
-    run("serve", "--listen", "127.0.0.1:0", "--data", "d").failedWith(2, "--data", "memory");
+    run("serve", "--listen", "127.0.0.1:0", "--data", "d", "--memory").failedWith(2, "not both");
     run("serve", "--listen", "127.0.0.1:0", "--limit", "colour=1").failedWith(2, "unknown limit");
     String taken = "127.0.0.1:" + server.address().getPort();
-    run("serve", "--listen", taken).failedWith(3, taken);
+    run("serve", "--memory", "--listen", taken).failedWith(3, taken);
   }
 }

@@ -134,7 +134,8 @@ class ProcessTest extends ShellTestBase {
     serve.toHandle().destroy();
     Result result = result(serve);
     assertThat(result.status()).isZero();
-    assertThat(result.err().lines()).singleElement().asString().contains("in memory");
+    assertThat(result.err().lines()).singleElement().asString().contains("dengon-data");
+    assertThat(folder.resolve("dengon-data")).isNotEmptyDirectory();
   }
 
   @Test
