@@ -110,6 +110,12 @@ public interface Space extends Operations, AutoCloseable {
    */
   Lease lease(long id);
 
+  /**
+   * Returns which partition a tuple belongs to, or 0 if the space is not split. Only tuples of one
+   * partition can share a batch or a transaction.
+   */
+  int partitionOf(Tuple tuple);
+
   /** Returns the verbs in forms that do not block, for pipelining. */
   AsyncSpace async();
 

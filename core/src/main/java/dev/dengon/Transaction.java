@@ -12,8 +12,9 @@ package dev.dengon;
  */
 public interface Transaction extends Operations, AutoCloseable {
   /**
-   * Returns a number higher than that of every earlier transaction in this space. An outside system
-   * that remembers the highest it has seen can refuse a holder whose lease has passed on.
+   * Returns a number higher than that of every earlier transaction in this space, or in its
+   * partition if the space is split. An outside system that remembers the highest it has seen can
+   * refuse a holder whose lease has passed on.
    */
   long fence();
 

@@ -1,7 +1,6 @@
 package dev.dengon.cli;
 
 import dev.dengon.Limits;
-import dev.dengon.journal.Storage;
 import dev.dengon.raft.NodeOptions;
 import dev.dengon.raft.RaftNode;
 import dev.dengon.server.Server;
@@ -89,7 +88,8 @@ final class ServeCommand extends Subcommand {
     if (durable == null) {
       try (Server server = Server.start(settings.serverOptions())) {
         shell.say("Spaces are kept in memory only: their tuples are lost when this server stops.");
-        return serve(shell, server, CompletableFuture.completedFuture(null), new CompletableFuture<>());
+        return serve(
+            shell, server, CompletableFuture.completedFuture(null), new CompletableFuture<>());
       }
     }
     RaftNode raft = RaftNode.open(durable);

@@ -26,7 +26,12 @@ final class Checkout {
     }
     for (String file :
         List.of(
-            "dengon", "scripts/fresh-build.sh", "scripts/find-jdk.sh", "scripts/jvm.options", "pom.xml", "cli/pom.xml")) {
+            "dengon",
+            "scripts/fresh-build.sh",
+            "scripts/find-jdk.sh",
+            "scripts/jvm.options",
+            "pom.xml",
+            "cli/pom.xml")) {
       Files.copy(Path.of("..", file), root.resolve(file), StandardCopyOption.COPY_ATTRIBUTES);
     }
     Files.createSymbolicLink(home.resolve("bin/dengon"), root.resolve("dengon"));

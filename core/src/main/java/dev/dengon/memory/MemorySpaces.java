@@ -2,6 +2,7 @@ package dev.dengon.memory;
 
 import dev.dengon.Limits;
 import dev.dengon.Space;
+import dev.dengon.command.SpaceNames;
 import dev.dengon.engine.Engine;
 import dev.dengon.spi.BackoffLock;
 import dev.dengon.spi.Call;
@@ -48,7 +49,10 @@ public final class MemorySpaces {
     enter(false);
     try {
       return new MemorySpace(
-          new MemoryBackend(this, engine.open(name, "local-" + ++clientCount, true), afterClose));
+          new MemoryBackend(
+              this,
+              engine.open(SpaceNames.check(name), "local-" + ++clientCount, true),
+              afterClose));
     } finally {
       exit();
     }

@@ -13,7 +13,7 @@ import dev.dengon.command.SpaceNames;
 import java.util.List;
 
 /** The administrative verbs, each as a command. */
-record BackedAdmin(Backend backend) implements Admin {
+record BackedAdmin(Backend backend, Catalog catalog) implements Admin {
   @Override
   public Status status() {
     return ((Reply.Inspected) ask(new Command.Inspect())).status();
@@ -42,12 +42,12 @@ record BackedAdmin(Backend backend) implements Admin {
 
   @Override
   public List<Status.Summary> spaces() {
-    return ((Reply.Spaces) ask(new Command.ListSpaces())).spaces();
+    return catalog.spaces();
   }
 
   @Override
   public boolean drop(String space) {
-    return Results.number(ask(new Command.Drop(SpaceNames.check(space)))) != 0;
+    return catalog.drop(SpaceNames.check(space));
   }
 
   private Reply ask(Command command) {

@@ -24,8 +24,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@link Space} of every kind: all that differs between kinds is the {@link Backend}. */
 public class BackedSpace extends BackedOperations implements Space {
+  private final Catalog catalog;
+
   public BackedSpace(Backend backend) {
+    this(backend, Catalog.of(backend));
+  }
+
+  public BackedSpace(Backend backend, Catalog catalog) {
     super(backend);
+    this.catalog = catalog;
   }
 
   @Override
@@ -90,6 +97,11 @@ public class BackedSpace extends BackedOperations implements Space {
   }
 
   @Override
+  public int partitionOf(Tuple tuple) {
+    return backend.partitionOf(requireNonNull(tuple, "tuple"));
+  }
+
+  @Override
   public Lease lease(long id) {
     return new BackedLease(backend, id);
   }
@@ -101,7 +113,7 @@ public class BackedSpace extends BackedOperations implements Space {
 
   @Override
   public Admin admin() {
-    return new BackedAdmin(backend);
+    return new BackedAdmin(backend, catalog);
   }
 
   @Override

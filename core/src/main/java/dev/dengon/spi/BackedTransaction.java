@@ -52,7 +52,7 @@ class BackedTransaction extends BackedOperations implements Transaction {
 
   @Override
   public long fence() {
-    return id;
+    return backend.fenceOf(id);
   }
 
   @Override

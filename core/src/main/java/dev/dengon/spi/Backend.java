@@ -1,5 +1,7 @@
 package dev.dengon.spi;
 
+import dev.dengon.Tuple;
+
 /** One client's way to an engine, in this process or another. Safe for any number of threads. */
 public interface Backend {
   /** Starts a call without waiting for it. It gets exactly one reply, whatever happens. */
@@ -19,6 +21,16 @@ public interface Backend {
 
   /** Returns the clock by which this client times its renewals. */
   Clock clock();
+
+  /** See {@link dev.dengon.Space#partitionOf}. */
+  default int partitionOf(Tuple tuple) {
+    return 0;
+  }
+
+  /** See {@link dev.dengon.Transaction#fence}. */
+  default long fenceOf(long transaction) {
+    return transaction;
+  }
 
   void close();
 }

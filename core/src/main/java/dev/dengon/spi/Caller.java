@@ -6,7 +6,7 @@ import dev.dengon.command.Command;
 import dev.dengon.command.Reply;
 
 /** Turns calls into plain blocking ones, with the rule that giving up loses nothing. */
-final class Caller {
+public final class Caller {
   private Caller() {}
 
   /**
@@ -27,12 +27,16 @@ final class Caller {
 
   /** Makes a call and sees it through. An interrupt only cuts a wait short, and stays set. */
   static Reply finish(Backend backend, long transaction, Command command) {
-    Call call = new Call(transaction, command);
+    return checked(await(backend, new Call(transaction, command)));
+  }
+
+  /** Like {@link #finish}, but returns a failure as it does any other reply. */
+  public static Reply await(Backend backend, Call call) {
     if (!backend.submitAndWait(call)) {
       withdrawAndWait(backend, call);
       Thread.currentThread().interrupt();
     }
-    return checked(requireNonNull(call.reply()));
+    return requireNonNull(call.reply());
   }
 
   /** Waits for the space to decide between the withdrawal and a grant. Keeps the interrupt flag. */
