@@ -116,11 +116,11 @@ final class ConfigFile {
   /** Counts the letters that are in only one of the two, given their order. */
   private static int distance(String a, String b) {
     int[] common = new int[b.length() + 1];
-    for (char letter : a.toCharArray()) {
+    for (int i = 0; i < a.length(); i++) {
       int[] before = common.clone();
       for (int j = 1; j <= b.length(); j++) {
         common[j] =
-            letter == b.charAt(j - 1) ? before[j - 1] + 1 : Math.max(before[j], common[j - 1]);
+            a.charAt(i) == b.charAt(j - 1) ? before[j - 1] + 1 : Math.max(before[j], common[j - 1]);
       }
     }
     return a.length() + b.length() - 2 * common[b.length()];
