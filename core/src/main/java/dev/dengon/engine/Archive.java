@@ -82,6 +82,7 @@ final class Archive {
         entry -> {
           entry.terms().failedAttempts = 0;
           entry.terms().lastError = "";
+          entry.terms().failedAt = 0;
           entries.release(entry);
         });
   }

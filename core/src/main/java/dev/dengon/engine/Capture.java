@@ -84,7 +84,7 @@ final class Capture {
   }
 
   private void addEntry(Entry entry) {
-    if (entry.terms != null || !entry.isAvailable()) {
+    if (!entry.isAvailable() || (entry.terms != null && !entry.terms.isBlank())) {
       endRun();
       addStored(entry, entry.terms);
       return;

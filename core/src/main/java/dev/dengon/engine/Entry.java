@@ -34,6 +34,15 @@ final class Entry extends Item {
     int failedAttempts;
     String lastError = "";
     long failedAt;
+
+    /** Returns whether nothing here has any more bearing on the tuple. */
+    boolean isBlank() {
+      return (expiry == null || !expiry.isSet())
+          && delay == null
+          && owner == null
+          && readers == null
+          && failedAttempts == 0;
+    }
   }
 
   State state;
