@@ -38,6 +38,8 @@ class RestorationTest {
     for (long seed = 0; seed < HISTORIES; seed++) {
       run(seed);
     }
+    // Here a transaction is due to hear of its own writes while none of its calls is blocked.
+    run(1362);
     assertThat(seen)
         .contains("AVAILABLE", "HELD", "UNCOMMITTED", "DELAYED", "DEAD", "ephemeral", "failed")
         .contains("closed caller", "kept Tuples", "kept Claimed", "kept Inspected", "two readers")
