@@ -22,6 +22,10 @@
     </dependency>
     <dependency>
       <groupId>dev.dengon</groupId>
+      <artifactId>dengon-raft</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.dengon</groupId>
       <artifactId>dengon-examples</artifactId>
     </dependency>
     <dependency>

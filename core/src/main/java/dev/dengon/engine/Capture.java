@@ -79,12 +79,12 @@ final class Capture {
     facts.add(
         new Fact.Pending(
             presentIds(space.news.contended),
-            idsOf(space.news.writers.stream().filter(writer -> !writer.waiters.isEmpty()).toList()),
+            idsOf(space.news.writers.stream().filter(writer -> space.transactions.find(writer.id) != null).toList()),
             idsOf(space.deadlocks.blocked)));
   }
 
   private void addEntry(Entry entry) {
-    if (entry.terms != null || !entry.isAvailable()) {
+    if (!entry.isAvailable() || (entry.terms != null && !entry.terms.isBlank())) {
       endRun();
       addStored(entry, entry.terms);
       return;
