@@ -1,5 +1,6 @@
 package dev.dengon.benchmarks;
 
+import dev.dengon.benchmarks.harness.Child;
 import java.io.File;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -10,6 +11,10 @@ final class Machine {
   static final String HOST = "127.0.0.1";
 
   private static final List<Path> SCRATCH = new ArrayList<>();
+
+  static {
+    Runtime.getRuntime().addShutdownHook(new Thread(Machine::cleanUp));
+  }
 
   private Machine() {}
 
@@ -28,7 +33,7 @@ final class Machine {
     }
   }
 
-  /** Returns a directory under the current one, since the temporary one may be kept in memory. */
+  /** Returns a directory in the checkout, since the temporary one may be kept in memory. */
   static Path scratch() throws IOException {
     Path parent = Files.createDirectories(Path.of(System.getProperty("dengon.home", "."), "target"));
     SCRATCH.add(Files.createTempDirectory(parent, "bench-"));
@@ -36,15 +41,15 @@ final class Machine {
   }
 
   /** Ends the servers, and removes what they stored. */
-  static void cleanUp() throws IOException {
-    if (!SCRATCH.isEmpty()) {
-      dev.dengon.benchmarks.harness.Child.stopAll();
-    }
+  private static void cleanUp() {
+    Child.stopAll();
     for (Path directory : SCRATCH) {
       try (Stream<Path> files = Files.walk(directory)) {
         for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
           Files.delete(file);
         }
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
       }
     }
   }

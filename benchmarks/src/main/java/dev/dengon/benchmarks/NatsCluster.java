@@ -1,6 +1,7 @@
 package dev.dengon.benchmarks;
 
 import dev.dengon.benchmarks.harness.Child;
+import dev.dengon.benchmarks.channels.NatsWorker;
 import io.nats.client.Connection;
 import io.nats.client.ErrorListener;
 import io.nats.client.JetStreamApiException;
@@ -34,7 +35,7 @@ record NatsCluster(List<Child> processes, Connection connection) {
   void createQueue() throws IOException, JetStreamApiException, InterruptedException {
     for (int tries = 1; ; tries++) {
       try {
-        dev.dengon.benchmarks.channels.NatsWorker.createQueue(connection);
+        NatsWorker.createQueue(connection);
         return;
       } catch (IOException | JetStreamApiException notYet) {
         if (tries == 30) {

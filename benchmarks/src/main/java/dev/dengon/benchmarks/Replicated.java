@@ -13,6 +13,7 @@ import dev.dengon.benchmarks.harness.Series;
 import dev.dengon.benchmarks.harness.Settings;
 import dev.dengon.benchmarks.harness.Side;
 import dev.dengon.benchmarks.harness.Verdict;
+import dev.dengon.benchmarks.harness.Window;
 import dev.dengon.client.Cluster;
 
 /** Three nodes on this machine. */
@@ -44,7 +45,7 @@ final class Replicated {
     Collection<DurableServer> nodes = DurableServer.startCluster(settings).values();
     Space space = Space.open(nodes.iterator().next().url());
     Contender workers = workers(nodes.stream().map(DurableServer::process).toList(), () -> new WorkerChannel(space, "job"));
-    workers.run(new dev.dengon.benchmarks.harness.Window(settings.isQuick() ? settings.window() : WARM_UP));
+    workers.run(new Window(settings.isQuick() ? settings.window() : WARM_UP));
     return workers;
   }
 

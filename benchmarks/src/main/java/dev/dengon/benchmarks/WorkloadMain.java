@@ -18,6 +18,7 @@ final class WorkloadMain {
       throws IOException, InterruptedException {
     List<String> flags = new ArrayList<>(settings.jvmFlags());
     flags.add("-D" + Shell.LAUNCHER + "=" + System.getProperty(Shell.LAUNCHER, ""));
+    flags.add("-Ddengon.home=" + System.getProperty("dengon.home", "."));
     List<String> arguments = new ArrayList<>(runArguments);
     arguments.addFirst(workload.name());
     int status = Child.run(Child.java(flags, WorkloadMain.class, arguments));
