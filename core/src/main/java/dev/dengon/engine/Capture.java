@@ -79,7 +79,10 @@ final class Capture {
     facts.add(
         new Fact.Pending(
             presentIds(space.news.contended),
-            idsOf(space.news.writers.stream().filter(writer -> space.transactions.find(writer.id) != null).toList()),
+            idsOf(
+                space.news.writers.stream()
+                    .filter(writer -> space.transactions.find(writer.id) != null)
+                    .toList()),
             idsOf(space.deadlocks.blocked)));
   }
 

@@ -115,15 +115,19 @@ class RestorationTest {
   }
 
   /** Finds a difference at once that might take many events to show in an answer. */
-  private static void assertSameState(Replica follower, Replica leader, String when) throws IOException {
+  private static void assertSameState(Replica follower, Replica leader, String when)
+      throws IOException {
     List<Fact> actual = inFixedOrder(follower.capture());
     List<Fact> expected = inFixedOrder(leader.capture());
     if (!Arrays.equals(bytesOf(actual), bytesOf(expected))) {
       int same = 0;
-      while (Arrays.equals(bytesOf(List.of(actual.get(same))), bytesOf(List.of(expected.get(same))))) {
+      while (Arrays.equals(
+          bytesOf(List.of(actual.get(same))), bytesOf(List.of(expected.get(same))))) {
         same++;
       }
-      fail("at %s the follower has %s, and the leader %s", when, actual.get(same), expected.get(same));
+      fail(
+          "at %s the follower has %s, and the leader %s",
+          when, actual.get(same), expected.get(same));
     }
   }
 
