@@ -1,5 +1,6 @@
 package dev.dengon.raft;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.util.Objects.requireNonNull;
 
@@ -55,6 +56,10 @@ final class SnapshotFiles implements StateMachineStorage {
     Path directory = Files.createDirectories(groupDirectory.resolve(DIRECTORY));
     Files.copy(snapshot, unfinishedIn(directory));
     DiskFiles.publish(unfinishedIn(directory), fileAt(SEED, directory));
+    // Ratis would format a group that has no record of its vote, and delete the snapshot.
+    GroupFiles group = new GroupFiles(groupDirectory);
+    Files.createDirectories(group.log());
+    DiskFiles.replace(group.voteFile(), "term=0\nvotedFor=\n".getBytes(UTF_8));
     DiskFiles.sync(groupDirectory);
     DiskFiles.sync(groupDirectory.resolve(".."));
   }
