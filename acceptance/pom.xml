@@ -18,6 +18,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.dengon</groupId>
+      <artifactId>dengon-raft</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.dengon</groupId>
       <artifactId>dengon-cli</artifactId>
       <scope>test</scope>
     </dependency>

@@ -67,6 +67,7 @@ final class Cli {
     commands.put("status", AdminCommands.ShowStatus.class);
     commands.put("spaces", AdminCommands.Spaces.class);
     commands.put("drop", AdminCommands.Drop.class);
+    commands.put("cluster", ClusterCommand.class);
     commands.put("demo", DemoCommand.class);
     commands.put("bench", LauncherCommand.Bench.class);
     commands.put("classpath", LauncherCommand.Classpath.class);

@@ -1,8 +1,13 @@
 package dev.dengon.client;
 
 import dev.dengon.DengonException;
+import dev.dengon.command.ClusterRequest;
+import dev.dengon.command.ClusterStatus;
 import dev.dengon.command.Hello;
+import dev.dengon.command.Redirect;
+import dev.dengon.command.Reply;
 import dev.dengon.command.Welcome;
+import dev.dengon.wire.Envelope;
 import dev.dengon.wire.FrameInput;
 import dev.dengon.wire.FrameOutput;
 import dev.dengon.wire.MalformedException;
@@ -23,7 +28,8 @@ import org.jspecify.annotations.Nullable;
 /** One greeted connection. At any time one thread may read it, and one may write it. */
 final class Link {
   private static final int CONNECT_MILLIS = 3000;
-  private static final int GREETING_MILLIS = 5000;
+  private static final int MISSED_PULSES = 4;
+  private static final String NOT_DENGON = "what answers there is not a Dengon server";
   private static final int READ_BYTES = 64 << 10;
   private static final int MAX_KEPT_BYTES = 1 << 20;
 
@@ -32,57 +38,114 @@ final class Link {
 
   final FrameOutput output = new FrameOutput();
   final RequestWriter requests = new RequestWriter(output);
-  final Welcome welcome;
 
   private final Socket socket;
+  private final Route route;
   private final InputStream in;
   private final OutputStream out;
   private final FrameInput input = new FrameInput();
   private final ReplyReader replies = new ReplyReader();
   private int timeoutMillis = -1;
   private long bytesRead;
+  private boolean pulsed;
   private volatile boolean uploading;
 
-  private Link(Socket socket, Hello hello) throws IOException {
+  private Link(Socket socket, Route route) throws IOException {
     this.socket = socket;
+    this.route = route;
     socket.setTcpNoDelay(true);
     in = socket.getInputStream();
     out = socket.getOutputStream();
-    requests.hello(hello);
-    flush();
-    while (!input.hasFrame()) {
-      if (input.nextLength() > Protocol.MAX_HELLO_BYTES) {
-        throw new IOException("what answers there is not a Dengon server");
-      } else if (!fill(GREETING_MILLIS)) {
-        throw new IOException("no greeting came within " + GREETING_MILLIS / 1000 + " s");
-      }
-    }
-    try {
-      welcome = replies.welcome(input);
-    } catch (MalformedException e) {
-      throw new IOException("what answers there is not a Dengon server", e);
-    } catch (DengonException e) {
-      throw new IOException(e.getMessage(), e);
-    }
-    input.skipFrame();
-    output.limitFrames(welcome.maxRequestBytes());
   }
 
-  /**
-   * Connects and greets.
-   *
-   * @throws IllegalArgumentException if the server finds fault with the greeting
-   */
-  static Link open(InetSocketAddress server, Hello hello) throws IOException {
+  /** What is said first on a connection, and what comes of it. */
+  interface Opening<T> {
+    T on(Link link) throws IOException;
+  }
+
+  /** Connects, and closes the connection again if the opening fails. */
+  static <T> T open(InetSocketAddress server, Route route, Opening<T> opening) throws IOException {
     Socket socket = new Socket(Proxy.NO_PROXY);
     try {
       socket.connect(
-          new InetSocketAddress(server.getHostString(), server.getPort()), CONNECT_MILLIS);
-      return new Link(socket, hello);
+          new InetSocketAddress(server.getHostString(), server.getPort()),
+          Math.min(CONNECT_MILLIS, route.patienceMillis()));
+      return opening.on(new Link(socket, route));
     } catch (IOException | RuntimeException e) {
       socket.close();
       throw e;
     }
+  }
+
+  /**
+   * Greets the server.
+   *
+   * @throws Route.Redirected if it cannot serve the space now
+   * @throws IllegalArgumentException if it finds fault with the greeting
+   */
+  Welcome greet(Hello hello) throws IOException {
+    requests.hello(hello);
+    flush();
+    awaitFrame(Protocol.MAX_HELLO_BYTES, route.patienceMillis());
+    try {
+      Redirect redirect = replies.envelope(input, Redirect.class);
+      if (redirect != null) {
+        throw new Route.Redirected(redirect);
+      }
+      Welcome welcome = replies.welcome(input);
+      input.skipFrame();
+      output.limitFrames(welcome.maxRequestBytes());
+      pulsed = welcome.topology().members().size() > 1;
+      return welcome;
+    } catch (MalformedException e) {
+      throw new IOException(NOT_DENGON, e);
+    } catch (DengonException e) {
+      throw new IOException(e.getMessage(), e);
+    }
+  }
+
+  /** Sends a request about the cluster in place of a greeting, and waits for its outcome. */
+  ClusterStatus manage(ClusterRequest request) throws IOException {
+    Envelope.write(output, request);
+    flush();
+    try {
+      while (true) {
+        awaitFrame(MAX_KEPT_BYTES, Route.MAX_PATIENCE_MILLIS);
+        ClusterStatus status = replies.envelope(input, ClusterStatus.class);
+        if (status != null) {
+          return status;
+        }
+        ReplyReader.Answer answer = replies.answer(input);
+        if (answer != null && answer.reply() instanceof Reply.Failure failure) {
+          throw failure.kind() == Reply.Failure.Kind.BAD_REQUEST
+              ? failure.toException()
+              : new DengonException(failure.message());
+        }
+        input.skipFrame();
+      }
+    } catch (MalformedException e) {
+      throw new IOException(NOT_DENGON, e);
+    } finally {
+      close();
+    }
+  }
+
+  private void awaitFrame(int maxBytes, int millis) throws IOException {
+    while (!input.hasFrame()) {
+      if (input.nextLength() > maxBytes) {
+        throw new IOException(NOT_DENGON);
+      } else if (!fill(millis)) {
+        throw new SocketTimeoutException("no greeting came within " + millis / 1000 + " s");
+      }
+    }
+  }
+
+  /**
+   * Returns how long the server may be silent. Heartbeats are answered, so a lease is the longest;
+   * a cluster has another node to turn to, and its nodes keep up a pulse.
+   */
+  int silenceMillis(int leaseMillis) {
+    return pulsed ? MISSED_PULSES * Protocol.PULSE_MILLIS : leaseMillis;
   }
 
   /** Sends what has been written to {@link #requests}, and returns whether that worked. */
@@ -150,8 +213,21 @@ final class Link {
         throw new IOException("a reply cannot be read: " + e.getMessage(), e);
       }
       input.skipFrame();
+      if (answer != null && isPulse(answer)) {
+        answer = null;
+      }
     }
     return answer;
+  }
+
+  private boolean isPulse(ReplyReader.Answer answer) {
+    if (answer.id() != Protocol.CONNECTION || answer.reply() instanceof Reply.Failure) {
+      return false;
+    } else if (answer.reply() instanceof Reply.Tuples members) {
+      route.learn(members.tuples().stream().map(member -> member.getString(0)).toList());
+      pulsed = members.tuples().size() > 1;
+    }
+    return true;
   }
 
   /** Returns true once for each time that this many more bytes have been read. */

@@ -8,6 +8,7 @@ import dev.dengon.value.Durations;
 import dev.dengon.wire.Protocol;
 import dev.dengon.wire.ReplyReader;
 import java.io.IOException;
+import java.net.SocketTimeoutException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -196,10 +197,11 @@ final class Pump {
   private void readAll() {
     try {
       while (true) {
-        if (!link.fill(backend.silenceMillis())) {
+        int silenceMillis = link.silenceMillis(backend.silenceMillis());
+        if (!link.fill(silenceMillis)) {
           if (!link.uploadedLately()) {
-            throw new IOException(
-                "the server has been silent for " + backend.silenceMillis() + " ms");
+            throw new SocketTimeoutException(
+                "the server has been silent for " + silenceMillis + " ms");
           }
         } else if (deliver() && leaveReading()) {
           return;

@@ -1,12 +1,13 @@
 package dev.dengon.client;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.dengon.Bytes;
 import dev.dengon.command.Hello;
+import dev.dengon.command.Welcome;
+import dev.dengon.wire.Protocol;
 import dev.dengon.wire.ReplyReader;
 import java.io.IOException;
-import java.net.InetSocketAddress;
+import java.net.SocketTimeoutException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
@@ -16,65 +17,77 @@ import java.util.concurrent.locks.LockSupport;
 /** Finds a server, and takes up the client's lease there if it still runs. */
 final class Reconnector {
   private static final long FIRST_PAUSE_MILLIS = 5;
-  private static final long MAX_PAUSE_MILLIS = 250;
+  private static final long MAX_PAUSE_MILLIS = 150;
 
   /** A greeted link with the missed replies that came on it. */
-  record Resumption(Link link, boolean leaseKept, List<ReplyReader.Answer> missed) {}
+  record Resumption(
+      Link link, Welcome welcome, boolean leaseKept, List<ReplyReader.Answer> missed) {}
 
   private final Settings settings;
+  private final Route route;
   private long client;
   private Bytes secret = Bytes.of(new byte[0]);
-  private int nextServer;
   private long pauseMillis;
 
   Reconnector(Settings settings) {
     this.settings = settings;
+    this.route = new Route(settings.servers());
   }
 
-  /** Tries each server once, starting with the one that last answered. */
-  Resumption connect(long received) throws IOException {
-    IOException failure = null;
-    for (int tried = 0; tried < settings.servers().size(); tried++) {
+  /** Connects for the first time. It fails at once if nobody answers, but waits out an election. */
+  Resumption open() throws IOException {
+    long start = System.nanoTime();
+    while (true) {
       try {
-        return resume(settings.servers().get(nextServer), received);
+        return connect(0);
       } catch (IOException e) {
-        failure = e;
-        nextServer = (nextServer + 1) % settings.servers().size();
-      }
-    }
-    throw requireNonNull(failure);
-  }
-
-  private Resumption resume(InetSocketAddress server, long received) throws IOException {
-    Link link =
-        Link.open(
-            server,
-            new Hello(
-                settings.space(),
-                settings.name(),
-                settings.leaseMillis(),
-                client,
-                secret,
-                received));
-    List<ReplyReader.Answer> missed = new ArrayList<>();
-    try {
-      while (missed.size() < link.welcome.missed()) {
-        ReplyReader.Answer answer = link.nextAnswer();
-        if (answer != null) {
-          missed.add(answer);
-        } else if (!link.fill((int) settings.leaseMillis())) {
-          throw new IOException("the server fell silent");
+        if (!route.isWorthAnotherRound()
+            || Thread.currentThread().isInterrupted()
+            || Duration.ofNanos(System.nanoTime() - start).toMillis()
+                >= settings.reconnectMillis()) {
+          throw e;
         }
       }
-    } catch (IOException e) {
-      link.close();
-      throw e;
+      pause();
     }
-    boolean leaseKept = link.welcome.client() == client && link.welcome.secret().equals(secret);
-    client = link.welcome.client();
-    secret = link.welcome.secret();
+  }
+
+  /** Takes note of how the last connection ended. */
+  void lost(IOException cause) {
+    route.lost(cause);
+  }
+
+  /** Tries each server once. */
+  Resumption connect(long received) throws IOException {
+    Hello hello =
+        new Hello(
+            settings.space(), settings.name(), settings.leaseMillis(), client, secret, received);
+    return route.round(link -> resume(link, hello));
+  }
+
+  private Resumption resume(Link link, Hello hello) throws IOException {
+    Welcome welcome = link.greet(hello);
+    route.learn(welcome.topology());
+    if (welcome.partitioning() != null && client != 0) {
+      throw new IllegalArgumentException(
+          "the space " + settings.space() + " has been split; open it again");
+    }
+    List<ReplyReader.Answer> missed = new ArrayList<>();
+    while (missed.size() < welcome.missed()) {
+      ReplyReader.Answer answer = link.nextAnswer();
+      if (answer != null && answer.id() == Protocol.CONNECTION) {
+        throw new IOException("the server ended the connection");
+      } else if (answer != null) {
+        missed.add(answer);
+      } else if (!link.fill(link.silenceMillis((int) settings.leaseMillis()))) {
+        throw new SocketTimeoutException("the server fell silent");
+      }
+    }
+    boolean leaseKept = welcome.client() == client && welcome.secret().equals(secret);
+    client = welcome.client();
+    secret = welcome.secret();
     pauseMillis = 0;
-    return new Resumption(link, leaseKept, missed);
+    return new Resumption(link, welcome, leaseKept, missed);
   }
 
   /** Waits longer after each failure, by a random part so that clients do not return in step. */

@@ -49,7 +49,7 @@ final class RemoteBackend implements Backend {
   static RemoteBackend connect(Settings settings, Clock clock) {
     RemoteBackend backend = new RemoteBackend(settings, clock);
     try {
-      backend.adopt(backend.reconnector.connect(0));
+      backend.adopt(backend.reconnector.open());
     } catch (IOException e) {
       throw new UnreachableException(backend.unreachable(e), e);
     }
@@ -187,6 +187,7 @@ final class RemoteBackend implements Backend {
 
   private void reconnect(long since, IOException firstFailure) {
     Exception failure = firstFailure;
+    reconnector.lost(firstFailure);
     while (!isClosed()) {
       try {
         adopt(reconnector.connect(ledger.received));

@@ -3,6 +3,7 @@ package dev.dengon.journal;
 import dev.dengon.command.Event;
 import dev.dengon.engine.Outlet;
 import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts events in order, keeps them as well as it promises to, and applies them to a replica.
@@ -31,4 +32,14 @@ public interface Journal {
 
   /** Returns whether so much awaits an answer that no more requests should be read. */
   boolean isBackedUp();
+
+  /** Returns whether answers are so late that clients cannot be expected to renew their leases. */
+  default boolean isStalled() {
+    return false;
+  }
+
+  /** Returns how much the replica may store now, or null if only the memory limit bounds it. */
+  default Event.@Nullable Room room(long memoryLimit) {
+    return null;
+  }
 }

@@ -30,6 +30,10 @@ public final class MemoryJournal implements Journal {
     requireNonNull(listener).applied(state.nextDeadline(), state.hasClients());
   }
 
+  public long storedBytes() {
+    return replica == null ? 0 : replica.storedBytes();
+  }
+
   @Override
   public boolean isBackedUp() {
     return false;

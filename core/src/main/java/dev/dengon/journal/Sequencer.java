@@ -12,6 +12,7 @@ import java.security.SecureRandom;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +48,8 @@ public final class Sequencer implements Journal.Listener {
   private long now;
   private boolean timeIsLogged;
   private long loggedTime;
+  private long forgivenTime;
+  private Event.@Nullable Room loggedRoom;
   private long nextDeadline = Durations.FOREVER;
   private boolean hasClients;
   private Clock.@Nullable Alarm alarm;
@@ -80,7 +83,11 @@ public final class Sequencer implements Journal.Listener {
     long before = now;
     now = clock.now() + clockOffset;
     timeIsLogged = false;
-    if (isLeading() && hasClients && now > Durations.after(before, OUTAGE_MILLIS)) {
+    if (isLeading()
+        && hasClients
+        && (now > Durations.after(before, OUTAGE_MILLIS)
+            || (now >= Durations.after(forgivenTime, WATCH_MILLIS) && journal.isStalled()))) {
+      forgivenTime = now;
       logTime(true);
     }
   }
@@ -124,6 +131,16 @@ public final class Sequencer implements Journal.Listener {
     timeIsLogged = true;
     loggedTime = now;
     journal.append(new Event.Time(now, outage));
+    logRoom();
+  }
+
+  private void logRoom() {
+    long limit = limits.get(Limits.Limit.MEMORY);
+    Event.Room room = journal.room(limit);
+    if (!Objects.equals(room, loggedRoom)) {
+      loggedRoom = room;
+      journal.append(room != null ? room : new Event.Room(limit, ""));
+    }
   }
 
   @Override
@@ -136,6 +153,8 @@ public final class Sequencer implements Journal.Listener {
     clockOffset = now - clockTime;
     loggedTime = now;
     journal.append(new Event.NewTerm(now, limits));
+    loggedRoom = null;
+    logRoom();
     journal.flush();
   }
 
@@ -204,6 +223,9 @@ public final class Sequencer implements Journal.Listener {
     begin();
     if (isLeading() && !timeIsLogged && now >= nextDeadline && nextDeadline > loggedTime) {
       logTime(false);
+    } else if (isLeading()) {
+      // Writers that wait for room send nothing that would bring it up to date.
+      logRoom();
     }
     flush();
     setAlarm();

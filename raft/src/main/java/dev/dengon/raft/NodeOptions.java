@@ -2,7 +2,6 @@ package dev.dengon.raft;
 
 import dev.dengon.Limits;
 import dev.dengon.command.Partitioning;
-import dev.dengon.wire.Protocol;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.Map;
@@ -16,8 +15,7 @@ import java.util.function.Predicate;
  *     theirs. None makes a single server
  * @param groups how many Raft groups share the spaces. 0 is what the directory has, or for a new
  *     one 1 alone and the number of peers in a cluster
- * @param clientAddress where other nodes send clients. A server that is given the node replaces it
- *     with the address that it has bound
+ * @param clientAddress where other nodes send clients. With port 0 it is where the server listens
  * @param memoryOnly which spaces, by name, are kept out of the log
  */
 public record NodeOptions(
@@ -41,7 +39,7 @@ public record NodeOptions(
         "",
         Map.of(),
         0,
-        InetSocketAddress.createUnresolved("127.0.0.1", Protocol.DEFAULT_PORT),
+        InetSocketAddress.createUnresolved("127.0.0.1", 0),
         Limits.DEFAULT,
         _ -> false,
         Map.of());

@@ -13,10 +13,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.LongFunction;
 import org.apache.ratis.protocol.ClientId;
 import org.apache.ratis.protocol.Message;
+import org.apache.ratis.protocol.RaftClientAsynchronousProtocol;
 import org.apache.ratis.protocol.RaftClientReply;
 import org.apache.ratis.protocol.RaftClientRequest;
 import org.apache.ratis.protocol.RaftGroupId;
@@ -29,19 +32,22 @@ import org.jspecify.annotations.Nullable;
  * a gap. If a batch's fate is unknown, every connection is ended and a new term of events begins.
  */
 final class RaftJournal implements Journal {
+  static final String NOT_LEADER = "no leader can be reached, which takes a majority of the nodes";
+
   private static final int MAX_WAITING_BYTES = 2 << 20;
   private static final int MAX_WAITING_EVENTS = 16_384;
   private static final long RETRY_MILLIS = 100;
-  private static final String NOT_LEADER = "this node is not the leader";
+  private static final long STALL_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+  private static final long GIVE_UP_NANOS = TimeUnit.SECONDS.toNanos(20);
 
   @SuppressWarnings("ArrayRecordComponent")
-  private record Batch(long id, List<Event> events, byte[] encoded) {}
-
-  private record Edge(Executor executor, Listener listener) {}
+  private record Batch(long id, List<Event> events, byte[] encoded, long sentAt) {}
 
   /** Completes when this node first has its term in the log. */
   final CompletableFuture<Void> firstServed = new CompletableFuture<>();
 
+  private final Consumer<Boolean> onLeadership;
+  private final LongFunction<Event.@Nullable Room> room;
   private final ClientId clientId = ClientId.randomId();
   private final AtomicLong callIds = new AtomicLong();
   private volatile @Nullable RaftServer server;
@@ -54,10 +60,17 @@ final class RaftJournal implements Journal {
 
   // Only the edge touches these.
   private final EventWriter writer = new EventWriter();
+  private final Linger linger = new Linger(() -> onEdge(this::flush));
   private List<Event> waiting = new ArrayList<>();
   private long nextBatch = new java.security.SecureRandom().nextLong();
   private boolean leading;
   private long lastTime;
+
+  /** {@code onLeadership} hears, on any thread, whether this node leads from now on. */
+  RaftJournal(Consumer<Boolean> onLeadership, LongFunction<Event.@Nullable Room> room) {
+    this.onLeadership = onLeadership;
+    this.room = room;
+  }
 
   void attach(RaftServer server, RaftGroupId group) {
     this.server = server;
@@ -74,15 +87,18 @@ final class RaftJournal implements Journal {
   public void append(Event event) {
     writer.write(event);
     waiting.add(event);
-    if (event instanceof Event.Time time) {
+    if (event instanceof Event.Ask) {
+      linger.arrived();
+    } else if (event instanceof Event.Time time) {
       lastTime = time.time();
     }
   }
 
   @Override
   public void flush() {
-    if (inFlight == null && !waiting.isEmpty()) {
-      Batch batch = new Batch(nextBatch++, waiting, writer.finish());
+    if (inFlight == null && !waiting.isEmpty() && (isBackedUp() || !linger.holds())) {
+      linger.end();
+      Batch batch = new Batch(nextBatch++, waiting, writer.finish(), System.nanoTime());
       waiting = new ArrayList<>();
       inFlight = batch;
       submit(batch, 0);
@@ -92,6 +108,31 @@ final class RaftJournal implements Journal {
   @Override
   public boolean isBackedUp() {
     return writer.size() > MAX_WAITING_BYTES || waiting.size() > MAX_WAITING_EVENTS;
+  }
+
+  @Override
+  public boolean isStalled() {
+    Batch batch = inFlight;
+    return batch != null && System.nanoTime() - batch.sentAt > STALL_NANOS;
+  }
+
+  @Override
+  public Event.@Nullable Room room(long memoryLimit) {
+    return room.apply(memoryLimit);
+  }
+
+  /**
+   * Gives up a batch that has had neither answer nor refusal for long. Any thread may call this.
+   */
+  void watch() {
+    Batch batch = inFlight;
+    if (batch != null && System.nanoTime() - batch.sentAt > GIVE_UP_NANOS) {
+      onEdge(() -> failed(batch));
+    }
+  }
+
+  private RaftServer.Division division() throws IOException {
+    return requireNonNull(server).getDivision(requireNonNull(group));
   }
 
   private void submit(Batch batch, int number) {
@@ -108,7 +149,8 @@ final class RaftJournal implements Journal {
             .build();
     CompletableFuture<RaftClientReply> outcome;
     try {
-      outcome = raft.submitClientRequestAsync(request);
+      // The server would pass the request to a thread of its own, and wait for that.
+      outcome = ((RaftClientAsynchronousProtocol) division()).submitClientRequestAsync(request);
     } catch (IOException e) {
       outcome = CompletableFuture.failedFuture(e);
     }
@@ -154,9 +196,11 @@ final class RaftJournal implements Journal {
   void applied(long batch, List<Consumer<Outlet>> answers, long nextDeadline, boolean hasClients) {
     onEdge(
         () -> {
-          if (isInFlight(batch)) {
-            Listener listener = requireNonNull(edge).listener;
+          Batch done = inFlight;
+          if (done != null && done.id == batch) {
+            Listener listener = requireNonNull(edge).listener();
             inFlight = null;
+            linger.answered(answers.size(), System.nanoTime() - done.sentAt);
             answers.forEach(answer -> answer.accept(listener));
             listener.applied(nextDeadline, hasClients);
             firstServed.complete(null);
@@ -166,14 +210,29 @@ final class RaftJournal implements Journal {
   }
 
   /** Called by Ratis's thread once everything from earlier terms has been applied. */
-  void elected(long time) {
-    electedAt = time;
-    onEdge(this::restart);
+  synchronized void elected(long time) {
+    // Another of Ratis's threads may have deposed this node already.
+    if (isLeader()) {
+      changeLeadership(time);
+    }
   }
 
   /** Any thread may call this. */
-  void deposed() {
-    electedAt = -1;
+  synchronized void deposed() {
+    changeLeadership(-1);
+  }
+
+  private boolean isLeader() {
+    try {
+      return division().getInfo().isLeader();
+    } catch (IOException closed) {
+      return false;
+    }
+  }
+
+  private void changeLeadership(long time) {
+    electedAt = time;
+    onLeadership.accept(time >= 0);
     onEdge(this::restart);
   }
 
@@ -186,22 +245,20 @@ final class RaftJournal implements Journal {
     leading = false;
     inFlight = null;
     waiting.clear();
+    linger.end();
     writer.finish();
-    requireNonNull(edge).listener.deposed(NOT_LEADER);
+    requireNonNull(edge).listener().deposed(NOT_LEADER);
   }
 
   private void leadIfElected() {
     long time = electedAt;
     if (!leading && time >= 0) {
       leading = true;
-      requireNonNull(edge).listener.leading(Math.max(time, lastTime));
+      requireNonNull(edge).listener().leading(Math.max(time, lastTime));
     }
   }
 
   private void onEdge(Runnable task) {
-    Edge started = edge;
-    if (started != null) {
-      started.executor.execute(task);
-    }
+    Edge.run(edge, task);
   }
 }

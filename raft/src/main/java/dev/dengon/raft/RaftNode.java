@@ -1,5 +1,10 @@
 package dev.dengon.raft;
 
+import dev.dengon.command.ClusterRequest;
+import dev.dengon.command.ClusterStatus;
+import dev.dengon.command.Layout;
+import dev.dengon.command.Placement;
+import dev.dengon.command.Topology;
 import dev.dengon.journal.Journal;
 import dev.dengon.journal.Storage;
 import java.io.IOException;
@@ -7,80 +12,174 @@ import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Function;
-import org.apache.ratis.protocol.RaftGroup;
-import org.apache.ratis.protocol.RaftGroupId;
-import org.apache.ratis.protocol.RaftPeer;
-import org.apache.ratis.server.RaftServer;
-import org.apache.ratis.server.storage.RaftStorage;
-import org.apache.ratis.util.ExitUtils;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** This process's share of a cluster, kept in a directory. A single server is a cluster of one. */
 public final class RaftNode implements Storage {
-  private static final RaftGroupId GROUP = RaftGroupId.valueOf(new UUID(0xDE7607, 0));
+  private final NodeOptions options;
+  private final Layout layout;
+  private final DataDirectory directory;
+  private final Groups groups;
+  private final Neighbours neighbours;
+  private final Membership membership;
+  private final Steward steward;
 
-  private final RaftJournal journal = new RaftJournal();
-  private final CompletableFuture<Void> failure = new CompletableFuture<>();
-  private final SpaceMachine machine = new SpaceMachine(journal, failure::completeExceptionally);
-  private final RaftServer server;
-
-  private RaftNode(Path directory) throws IOException {
-    // Otherwise a port that cannot be bound ends the whole JVM.
-    ExitUtils.disableSystemExit();
-    RaftPeer self = RaftPeer.newBuilder().setId("local").setAddress("127.0.0.1:0").build();
-    server =
-        RaftServer.newBuilder()
-            .setServerId(self.getId())
-            .setGroup(RaftGroup.valueOf(GROUP, self))
-            .setOption(RaftStorage.StartupOption.RECOVER)
-            .setProperties(
-                RatisSettings.of(
-                    directory.resolve("raft"), InetSocketAddress.createUnresolved("127.0.0.1", 0)))
-            .setStateMachineRegistry(_ -> machine)
-            .build();
-    server.start();
+  private RaftNode(NodeOptions options, DataDirectory directory, Consumer<String> notices)
+      throws IOException {
+    this.options = options;
+    this.directory = directory;
+    layout = new Layout(options.memoryOnly(), options.partitioned());
+    groups = new Groups(new Identity(options, directory), directory, options.clientAddress());
+    neighbours = new Neighbours(groups);
+    membership = new Membership(groups, neighbours);
+    steward = new Steward(groups, neighbours, membership, notices);
+    try {
+      groups.open(membership::answer);
+      checkNeedsNoPeers();
+    } catch (IOException | RuntimeException e) {
+      neighbours.close();
+      groups.close();
+      throw e;
+    }
+    steward.start();
   }
 
-  /** Opens the directory, or makes it. */
+  /** Opens a single server's directory, or makes it. */
   public static RaftNode open(Path directory) throws IOException {
-    return new RaftNode(directory);
+    return open(NodeOptions.of(directory));
   }
 
   public static RaftNode open(NodeOptions options) throws IOException {
-    return new RaftNode(options.directory());
+    return open(options, _ -> {});
+  }
+
+  /**
+   * Opens the directory, or makes it, and starts looking for the peers.
+   *
+   * @param notices gets a line for each change of leaders or members, and what the node waits for
+   * @throws IllegalArgumentException if the options are bad, or do not fit the directory
+   */
+  public static RaftNode open(NodeOptions options, Consumer<String> notices) throws IOException {
+    Identity.check(options);
+    DataDirectory directory = DataDirectory.open(options.directory());
+    try {
+      return new RaftNode(options, directory, notices);
+    } catch (IOException | RuntimeException e) {
+      directory.close();
+      throw e;
+    }
+  }
+
+  private void checkNeedsNoPeers() {
+    for (Group group : groups.all()) {
+      List<Member> members = group.standing().members();
+      if (groups.identity.isAlone()
+          && !(members.size() == 1 && Member.includes(members, groups.identity.self.id()))) {
+        throw new IllegalArgumentException(
+            options.directory()
+                + " belongs to a node of a cluster; serve it with --node and --peers");
+      }
+    }
   }
 
   /** Returns each group's state machine, by the group's number. */
   List<SpaceMachine> machines() {
-    return List.of(machine);
+    return groups.all().stream().map(group -> group.machine).toList();
   }
 
-  /** Returns a future that completes once clients can be served. Its journals must be started. */
+  /**
+   * Returns a future that completes once a single server can serve, for which its journals must be
+   * started. A node of a cluster is ready at once: its clients wait for a leader.
+   */
   public CompletableFuture<Void> ready() {
-    return journal.firstServed.applyToEither(failure, Function.identity());
+    if (!groups.identity.isAlone()) {
+      return CompletableFuture.completedFuture(null);
+    }
+    return CompletableFuture.allOf(
+            groups.all().stream()
+                .map(group -> group.journal.firstServed)
+                .toArray(CompletableFuture<?>[]::new))
+        .thenRun(() -> layout.checkStored(storedSpaces()))
+        .applyToEither(groups.failure, Function.identity());
+  }
+
+  private List<String> storedSpaces() {
+    return machines().stream().flatMap(machine -> machine.spacesWithTuples().stream()).toList();
   }
 
   @Override
   public List<Journal> journals() {
-    return List.of(journal);
+    return groups.all().stream()
+        .<Journal>flatMap(group -> Stream.of(group.journal, group.memory))
+        .toList();
   }
 
   @Override
   public Journal journalOf(String space) {
-    return journal;
+    List<Group> all = groups.all();
+    Group group = all.get(Placement.groupOf(space, all.size()));
+    return layout.isMemoryOnly(space) ? group.memory : group.journal;
+  }
+
+  @Override
+  public Topology topologyOf(String space) {
+    layout.checkGreeting(space, storedSpaces());
+    Charter charter = groups.identity.isAlone() ? null : neighbours.view().charter();
+    return new Topology(
+        charter == null ? "" : charter.cluster(),
+        members(),
+        groups.all().size(),
+        layout.partitioningOf(space));
+  }
+
+  @Override
+  public void listening(InetSocketAddress address) {
+    if (options.clientAddress().getPort() == 0) {
+      groups.setClientAddress(address);
+    }
+  }
+
+  @Override
+  public List<String> members() {
+    return groups.identity.isAlone()
+        ? List.of()
+        : neighbours.view().members().stream()
+            .flatMap(member -> Stream.ofNullable(neighbours.clientAddressOf(member)))
+            .toList();
+  }
+
+  @Override
+  public @Nullable String leaderOf(String space) {
+    View view = neighbours.view();
+    int count = view.groups().size();
+    Report leader = count == 0 ? null : view.leader(Placement.groupOf(space, count));
+    return leader == null
+            || leader.node().equals(groups.identity.self)
+            || !neighbours.isLively(leader)
+        ? null
+        : leader.clientAddress();
+  }
+
+  @Override
+  public CompletableFuture<ClusterStatus> manage(ClusterRequest request) {
+    return neighbours.inBackground(() -> membership.manage(request));
   }
 
   @Override
   public CompletableFuture<Void> failure() {
-    return failure;
+    return groups.failure;
   }
 
   @Override
   public void close() {
+    steward.close();
+    neighbours.close();
     try {
-      server.close();
+      directory.close();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

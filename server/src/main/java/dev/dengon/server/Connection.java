@@ -2,10 +2,15 @@ package dev.dengon.server;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.dengon.Bytes;
 import dev.dengon.LimitException;
+import dev.dengon.Limits;
+import dev.dengon.command.ClusterRequest;
 import dev.dengon.command.Event;
 import dev.dengon.command.Hello;
+import dev.dengon.command.Redirect;
 import dev.dengon.command.Reply;
+import dev.dengon.command.Topology;
 import dev.dengon.command.Welcome;
 import dev.dengon.journal.Peer;
 import dev.dengon.journal.Sequencer;
@@ -20,6 +25,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +49,11 @@ final class Connection extends ChannelInboundHandlerAdapter implements Peer {
   /** Null until the greeting has named a space. */
   private @Nullable Sequencer sequencer;
 
+  private String space = "";
+  private Topology topology = Topology.SINGLE;
   private long id;
+  private boolean welcomed;
+  private boolean managing;
   private boolean flushScheduled;
   private boolean closing;
 
@@ -65,7 +75,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Peer {
   }
 
   private void greetingIsLate() {
-    if (sequencer == null) {
+    if (sequencer == null && !managing) {
       refuse(new MalformedException("no greeting came in time"));
     }
   }
@@ -73,7 +83,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Peer {
   @Override
   public void channelRead(ChannelHandlerContext context, Object message) {
     ByteBuf bytes = (ByteBuf) message;
-    if (!closing) {
+    if (!closing && !managing) {
       inbox.add(bytes);
     }
     bytes.release();
@@ -99,6 +109,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Peer {
     closing = true;
     hangUp();
     inbox.release();
+    hub.pulse.remove(this);
     hub.disconnected();
   }
 
@@ -117,7 +128,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Peer {
   /** Runs whenever the peer has shown life, by sending or by reading. */
   void work() {
     try {
-      if (!closing && sequencer == null && inbox.hasFrame(false)) {
+      if (!closing && !managing && sequencer == null && inbox.hasFrame(false)) {
         greet();
       }
       if (!closing && sequencer != null) {
@@ -135,13 +146,60 @@ final class Connection extends ChannelInboundHandlerAdapter implements Peer {
   }
 
   private void greet() {
+    requireNonNull(greetingDeadline).cancel();
+    ClusterRequest request = hub.requests.clusterRequest(inbox.frames);
+    if (request != null) {
+      manage(request);
+      return;
+    }
     Hello hello = hub.requests.hello(inbox.frames);
     inbox.skipFrame();
-    requireNonNull(greetingDeadline).cancel();
-    Sequencer chosen = hub.sequencerOf(hello.space());
-    sequencer = chosen;
-    chosen.begin();
-    id = chosen.greet(this, hello);
+    space = hello.space();
+    topology = hub.storage.topologyOf(space);
+    Sequencer chosen = hub.sequencerOf(space);
+    if (chosen == null) {
+      redirect("this node is not part of a cluster yet");
+    } else if (topology.partitioning() != null) {
+      // The client comes back for the partitions.
+      welcome(new Welcome(0, Bytes.of(new byte[0]), 0, hub.limits.get(Limits.Limit.REQUEST_BYTES)));
+      close(null);
+    } else {
+      sequencer = chosen;
+      chosen.begin();
+      id = chosen.greet(this, hello);
+    }
+  }
+
+  private void redirect(String reason) {
+    outbox.endWith(new Redirect(reason, hub.storage.leaderOf(space), topology));
+    close(null);
+  }
+
+  private void manage(ClusterRequest request) {
+    inbox.skipFrame();
+    managing = true;
+    hub.pulse.add(this, hub.storage.members());
+    var _ =
+        hub.storage
+            .manage(request)
+            .whenCompleteAsync(
+                (status, failure) -> {
+                  if (status != null) {
+                    outbox.endWith(status);
+                  }
+                  close(status != null ? null : refusalOf(requireNonNull(failure)));
+                  hub.sendReplies();
+                },
+                hub.edge);
+  }
+
+  private static Reply.Failure refusalOf(Throwable failure) {
+    Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+    return new Reply.Failure(
+        cause instanceof IllegalArgumentException
+            ? Reply.Failure.Kind.BAD_REQUEST
+            : Reply.Failure.Kind.CLOSED,
+        String.valueOf(requireNonNull(cause).getMessage()));
   }
 
   private void passOnRequests(Sequencer target) {
@@ -211,8 +269,24 @@ final class Connection extends ChannelInboundHandlerAdapter implements Peer {
 
   @Override
   public void welcome(Welcome welcome) {
-    outbox.add(welcome);
+    welcomed = true;
+    outbox.add(welcome.withTopology(topology));
+    if (!topology.members().isEmpty()) {
+      hub.pulse.add(this, topology.members());
+    }
     flushLater();
+  }
+
+  /** Returns whether nothing is on its way to the peer. */
+  boolean isQuiet() {
+    return outbox.isEmpty();
+  }
+
+  /** Sends something that answers no request. */
+  void signal(Reply reply) {
+    if (!closing) {
+      send(Protocol.CONNECTION, reply, false);
+    }
   }
 
   @Override
@@ -224,6 +298,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements Peer {
   @Override
   public void close(Reply.@Nullable Failure reason) {
     if (closing) {
+      return;
+    } else if (reason != null && reason.kind() == Reply.Failure.Kind.UNREACHABLE && !welcomed) {
+      redirect(reason.message());
       return;
     } else if (reason != null) {
       send(Protocol.CONNECTION, reason, false);

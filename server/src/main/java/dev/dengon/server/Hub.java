@@ -1,7 +1,5 @@
 package dev.dengon.server;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.dengon.Limits;
 import dev.dengon.Limits.Limit;
 import dev.dengon.journal.Journal;
@@ -19,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
+import org.jspecify.annotations.Nullable;
 
 /** What all connections share. Only the server's thread touches it. */
 final class Hub {
@@ -29,10 +28,11 @@ final class Hub {
   final RequestReader requests;
   final FrameOutput output = new FrameOutput();
   final ReplyWriter replies = new ReplyWriter(output);
+  final Storage storage;
+  final Pulse pulse;
+  final Executor edge;
 
-  private final Storage storage;
   private final Clock clock;
-  private final Executor edge;
   private final Map<Journal, Sequencer> sequencers = new HashMap<>();
   private final ArrayDeque<Connection> withReplies = new ArrayDeque<>();
 
@@ -46,6 +46,7 @@ final class Hub {
     this.limits = limits;
     this.clock = clock;
     this.storage = storage;
+    this.pulse = new Pulse(storage);
     this.requests = new RequestReader(limits);
     this.edge =
         task -> {
@@ -57,15 +58,26 @@ final class Hub {
         };
   }
 
+  /** Starts the storage's journals, as soon as it has any. */
   void start() {
-    for (Journal journal : storage.journals()) {
-      sequencers.put(journal, new Sequencer(journal, limits, clock, edge, this::afterAnswers));
+    if (sequencers.isEmpty()) {
+      for (Journal journal : storage.journals()) {
+        sequencers.put(journal, new Sequencer(journal, limits, clock, edge, this::afterAnswers));
+      }
+      sequencers.values().forEach(Sequencer::start);
     }
-    sequencers.values().forEach(Sequencer::start);
   }
 
-  Sequencer sequencerOf(String space) {
-    return requireNonNull(sequencers.get(storage.journalOf(space)));
+  /** Returns null on a node that is not yet part of a cluster. */
+  @Nullable Sequencer sequencerOf(String space) {
+    start();
+    return sequencers.isEmpty() ? null : sequencers.get(storage.journalOf(space));
+  }
+
+  void beat() {
+    start();
+    pulse.beat();
+    sendReplies();
   }
 
   void flushLater(Connection connection) {

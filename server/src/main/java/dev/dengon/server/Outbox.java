@@ -2,6 +2,7 @@ package dev.dengon.server;
 
 import dev.dengon.command.Reply;
 import dev.dengon.command.Welcome;
+import dev.dengon.wire.Envelope;
 import dev.dengon.wire.FrameOutput;
 import dev.dengon.wire.ReplyWriter;
 import io.netty.channel.Channel;
@@ -22,6 +23,8 @@ final class Outbox {
   private final Channel channel;
   private final Hub hub;
   private @Nullable Welcome welcome;
+  private @Nullable Record farewell;
+
   private long items;
   private int nextItem;
 
@@ -31,7 +34,7 @@ final class Outbox {
   }
 
   boolean isEmpty() {
-    return queue.isEmpty();
+    return queue.isEmpty() && farewell == null;
   }
 
   boolean isFull() {
@@ -40,6 +43,11 @@ final class Outbox {
 
   void add(Welcome welcome) {
     this.welcome = welcome;
+  }
+
+  /** Sets the {@link Envelope} that follows the replies. */
+  void endWith(Record farewell) {
+    this.farewell = farewell;
   }
 
   void add(long id, Reply reply, boolean kept) {
@@ -54,9 +62,13 @@ final class Outbox {
       hub.replies.welcome(welcome);
       welcome = null;
     }
-    while (output.size() > 0 || (!queue.isEmpty() && channel.isWritable())) {
+    while (output.size() > 0 || (!isEmpty() && channel.isWritable())) {
       while (!queue.isEmpty() && output.size() < WRITE_BYTES) {
         encodeNextPart();
+      }
+      if (queue.isEmpty() && farewell != null) {
+        Envelope.write(output, farewell);
+        farewell = null;
       }
       var buffer =
           channel.alloc().ioBuffer(output.size()).writeBytes(output.array(), 0, output.size());

@@ -1,7 +1,9 @@
 package dev.dengon.server;
 
+import dev.dengon.DengonException;
 import dev.dengon.journal.Storage;
 import dev.dengon.wire.Addresses;
+import dev.dengon.wire.Protocol;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -12,8 +14,9 @@ import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 
@@ -26,13 +29,19 @@ import java.util.concurrent.TimeUnit;
 public final class Server implements AutoCloseable {
   private final EventLoopGroup loop;
   private final InetSocketAddress address;
-
   private final Storage storage;
+  private final CompletableFuture<Void> failure;
 
   private Server(EventLoopGroup loop, InetSocketAddress address, Storage storage) {
     this.storage = storage;
     this.loop = loop;
     this.address = address;
+    this.failure = storage.failure();
+    var _ =
+        failure.whenComplete(
+            (_, _) -> {
+              var _ = stop();
+            });
   }
 
   /**
@@ -47,7 +56,7 @@ public final class Server implements AutoCloseable {
 
   /** Serves the spaces of a storage, which it closes when it is closed. */
   public static Server start(ServerOptions options, Storage storage) throws IOException {
-    InetSocketAddress listen = loopbackOnly(options.listen());
+    InetSocketAddress listen = Addresses.loopbackOnly(options.listen());
     ThreadFactory thread =
         task -> new io.netty.util.concurrent.FastThreadLocalThread(task, "dengon-server");
     EventLoopGroup loop =
@@ -58,6 +67,9 @@ public final class Server implements AutoCloseable {
                 java.nio.channels.spi.SelectorProvider.provider(), PollingSelect::new));
     Hub hub = new Hub(options.limits(), options.clock(), storage, loop);
     loop.execute(hub::start);
+    var _ =
+        loop.scheduleWithFixedDelay(
+            hub::beat, Protocol.PULSE_MILLIS, Protocol.PULSE_MILLIS, TimeUnit.MILLISECONDS);
     ChannelFuture bound =
         new ServerBootstrap()
             .group(loop)
@@ -78,21 +90,10 @@ public final class Server implements AutoCloseable {
           "cannot listen on " + Addresses.format(listen) + ": " + bound.cause().getMessage(),
           bound.cause());
     }
-    return new Server(loop, (InetSocketAddress) bound.channel().localAddress(), storage);
-  }
-
-  private static InetSocketAddress loopbackOnly(InetSocketAddress wanted) throws IOException {
-    InetAddress host =
-        wanted.isUnresolved()
-            ? InetAddress.getAllByName(wanted.getHostString())[0]
-            : wanted.getAddress();
-    if (!host.isLoopbackAddress()) {
-      throw new IllegalArgumentException(
-          "refusing to listen on "
-              + Addresses.format(wanted)
-              + ": without TLS and credentials, a server listens only on loopback, such as 127.0.0.1");
-    }
-    return new InetSocketAddress(host, wanted.getPort());
+    InetSocketAddress address = (InetSocketAddress) bound.channel().localAddress();
+    storage.listening(
+        InetSocketAddress.createUnresolved(options.listen().getHostString(), address.getPort()));
+    return new Server(loop, address, storage);
   }
 
   public InetSocketAddress address() {
@@ -104,15 +105,28 @@ public final class Server implements AutoCloseable {
     return "dengon://" + Addresses.format(address) + "/" + space;
   }
 
-  /** Waits until the server has been closed. */
+  /**
+   * Waits until the server has been closed.
+   *
+   * @throws DengonException with the cause, if it stopped because its storage did
+   */
   public void awaitClose() throws InterruptedException {
     var _ = loop.terminationFuture().await();
+    if (failure.isCompletedExceptionally()) {
+      Throwable cause = failure.exceptionNow();
+      throw new DengonException(
+          Objects.requireNonNullElse(cause.getMessage(), cause.toString()), cause);
+    }
+  }
+
+  private io.netty.util.concurrent.Future<?> stop() {
+    return loop.shutdownGracefully(0, 5, TimeUnit.SECONDS);
   }
 
   /** Closes the port and every connection, and returns when that is done. */
   @Override
   public void close() {
-    var _ = loop.shutdownGracefully(0, 5, TimeUnit.SECONDS).awaitUninterruptibly();
+    var _ = stop().awaitUninterruptibly();
     storage.close();
   }
 }

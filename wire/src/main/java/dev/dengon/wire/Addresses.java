@@ -1,5 +1,7 @@
 package dev.dengon.wire;
 
+import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 
 /** {@code HOST:PORT} as users type it. */
@@ -26,6 +28,25 @@ public final class Addresses {
       throw new IllegalArgumentException(
           "the port in \"" + text + "\" is not a number from 0 to 65535", e);
     }
+  }
+
+  /**
+   * Resolves an address that is to be listened on.
+   *
+   * @throws IllegalArgumentException if it is not on loopback
+   */
+  public static InetSocketAddress loopbackOnly(InetSocketAddress wanted) throws IOException {
+    InetAddress host =
+        wanted.isUnresolved()
+            ? InetAddress.getAllByName(wanted.getHostString())[0]
+            : wanted.getAddress();
+    if (!host.isLoopbackAddress()) {
+      throw new IllegalArgumentException(
+          "refusing to listen on "
+              + format(wanted)
+              + ": without TLS and credentials, a server listens only on loopback, such as 127.0.0.1");
+    }
+    return new InetSocketAddress(host, wanted.getPort());
   }
 
   public static String format(InetSocketAddress address) {

@@ -14,6 +14,9 @@ public final class Protocol {
   /** The longest first frame, so that a stranger's bytes are turned away at once. */
   public static final int MAX_HELLO_BYTES = 4096;
 
+  /** A node of a cluster sends each client something this often. */
+  public static final int PULSE_MILLIS = 300;
+
   static final String GREETING = "dengon";
 
   // Requests.

@@ -4,6 +4,7 @@ import dev.dengon.DeadLetter;
 import dev.dengon.Status;
 import dev.dengon.Write;
 import dev.dengon.command.Reply;
+import dev.dengon.command.Topology;
 import dev.dengon.command.Welcome;
 import dev.dengon.value.Thawer;
 import java.io.IOException;
@@ -40,11 +41,20 @@ public final class ReplyReader {
     return values.frame(
         input,
         () -> {
-          values.expectArray(6, "the greeting");
+          values.expectArray(7, "the greeting");
           unpacker.skipValue(2);
           return new Welcome(
-              unpacker.unpackLong(), values.bytes(), unpacker.unpackInt(), unpacker.unpackLong());
+              unpacker.unpackLong(),
+              values.bytes(),
+              unpacker.unpackInt(),
+              unpacker.unpackLong(),
+              report(Topology.class));
         });
+  }
+
+  /** Reads the next frame if it is an {@link Envelope} of this type. */
+  public <R extends Record> @Nullable R envelope(FrameInput input, Class<R> type) {
+    return Envelope.read(values, input, type);
   }
 
   /** Reads the next frame, which is complete. Returns null if it is only a part of a reply. */

@@ -31,11 +31,12 @@ public final class ReplyWriter {
   public void welcome(Welcome welcome) {
     output.frame(
         () -> {
-          packer.packArrayHeader(6);
+          packer.packArrayHeader(7);
           values.string(Protocol.GREETING);
           packer.packInt(Protocol.VERSION).packLong(welcome.client());
           values.value(welcome.secret());
           packer.packInt(welcome.missed()).packLong(welcome.maxRequestBytes());
+          values.value(Freezer.freeze(welcome.topology()));
         });
   }
 

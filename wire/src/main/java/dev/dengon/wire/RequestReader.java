@@ -1,11 +1,13 @@
 package dev.dengon.wire;
 
 import dev.dengon.Limits;
+import dev.dengon.command.ClusterRequest;
 import dev.dengon.command.Command;
 import dev.dengon.command.Event;
 import dev.dengon.command.Event.Ask.Kind;
 import dev.dengon.command.Hello;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import org.msgpack.core.MessageUnpacker;
 
 /** Reads what clients send. One reader can serve many connections, a frame at a time. */
@@ -30,16 +32,24 @@ public final class RequestReader {
             throw new MalformedException(
                 "this is a Dengon server, and the first frame is not its greeting");
           }
-          int version = unpacker.unpackInt();
-          if (version != Protocol.VERSION) {
-            throw new MalformedException(
-                "this server speaks protocol version " + Protocol.VERSION + ", not " + version);
-          }
+          checkVersion(unpacker.unpackInt());
           ValueReader.expectSize(elements, 8, "the greeting");
           Hello hello = values.hello();
           values.expectEnd();
           return hello;
         });
+  }
+
+  static void checkVersion(int version) {
+    if (version != Protocol.VERSION) {
+      throw new MalformedException(
+          "this server speaks protocol version " + Protocol.VERSION + ", not " + version);
+    }
+  }
+
+  /** Reads a first frame if it concerns the cluster. */
+  public @Nullable ClusterRequest clusterRequest(FrameInput input) {
+    return Envelope.read(values, input, ClusterRequest.class);
   }
 
   /** Returns the id of the next request, of which only the start need have arrived or be valid. */

@@ -1,0 +1,70 @@
+package dev.dengon.raft;
+
+import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
+import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
+import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
+import org.apache.ratis.proto.RaftProtos.ReadIndexRequestProto;
+import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
+import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
+import org.apache.ratis.protocol.RaftPeerId;
+import org.apache.ratis.thirdparty.io.grpc.ForwardingServerCallListener.SimpleForwardingServerCallListener;
+import org.apache.ratis.thirdparty.io.grpc.Metadata;
+import org.apache.ratis.thirdparty.io.grpc.ServerCall;
+import org.apache.ratis.thirdparty.io.grpc.ServerCallHandler;
+import org.apache.ratis.thirdparty.io.grpc.ServerInterceptor;
+import org.apache.ratis.thirdparty.io.grpc.Status;
+
+/**
+ * Refuses Raft's messages unless they are meant for this very storage. Ratis answers whatever
+ * reaches its port, so a node would vote and acknowledge for whoever had its address before.
+ */
+final class AddresseeCheck implements ServerInterceptor {
+  private final RaftPeerId self;
+
+  AddresseeCheck(RaftPeerId self) {
+    this.self = self;
+  }
+
+  @Override
+  public <Q, A> ServerCall.Listener<Q> interceptCall(
+      ServerCall<Q, A> call, Metadata headers, ServerCallHandler<Q, A> next) {
+    return new SimpleForwardingServerCallListener<>(next.startCall(call, headers)) {
+      private boolean refused;
+
+      @Override
+      public void onMessage(Q message) {
+        if (!refused && isForThisNode(message)) {
+          super.onMessage(message);
+        } else if (!refused) {
+          refused = true;
+          call.close(Status.PERMISSION_DENIED.withDescription("not for this node"), new Metadata());
+        }
+      }
+
+      @Override
+      public void onHalfClose() {
+        if (!refused) {
+          super.onHalfClose();
+        }
+      }
+    };
+  }
+
+  /**
+   * Ratis's own clients and tools get nothing either: a change of members needs Dengon's checks.
+   */
+  private boolean isForThisNode(Object message) {
+    RaftRpcRequestProto header =
+        switch (message) {
+          case AppendEntriesRequestProto append -> append.getServerRequest();
+          case RequestVoteRequestProto vote -> vote.getServerRequest();
+          case InstallSnapshotRequestProto snapshot -> snapshot.getServerRequest();
+          case StartLeaderElectionRequestProto election -> election.getServerRequest();
+          case ReadIndexRequestProto read -> read.getServerRequest();
+          default -> null;
+        };
+    return header != null
+        ? header.getReplyId().equals(self.toByteString())
+        : message instanceof Control.Request;
+  }
+}
