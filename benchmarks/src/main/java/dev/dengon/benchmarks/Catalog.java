@@ -20,14 +20,17 @@ final class Catalog {
               Footprint.workloads(),
               Joins.workloads(),
               Loopback.workloads(),
-              Endurance.workloads(), Replicated.workloads(), Shell.workloads())
+              Endurance.workloads(),
+              Replicated.workloads(),
+              Shell.workloads())
           .flatMap(List::stream)
           .toList();
 
   private Catalog() {}
 
   /**
-   * Returns the workloads with these names or in these groups, each once; all but the long ones, if there are no names.
+   * Returns the workloads with these names or in these groups, each once; all but the long ones, if
+   * there are no names.
    *
    * @throws IllegalArgumentException for a name that is neither
    */
@@ -44,7 +47,9 @@ final class Catalog {
       }
       selected.addAll(named);
     }
-    return names.isEmpty() ? ALL.stream().filter(each -> !each.group().equals(LONG)).toList() : List.copyOf(selected);
+    return names.isEmpty()
+        ? ALL.stream().filter(each -> !each.group().equals(LONG)).toList()
+        : List.copyOf(selected);
   }
 
   /** Returns a line for each workload: its name, its group and what it does. */

@@ -1,5 +1,8 @@
 package dev.dengon.benchmarks;
 
+import dev.dengon.Space;
+import dev.dengon.Template;
+import dev.dengon.Tuple;
 import dev.dengon.benchmarks.channels.Payload;
 import dev.dengon.benchmarks.channels.WorkerChannel;
 import dev.dengon.benchmarks.harness.Bench;
@@ -9,7 +12,12 @@ import dev.dengon.benchmarks.harness.Side;
 import dev.dengon.benchmarks.harness.Verdict;
 import dev.dengon.benchmarks.harness.Window;
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** How a durable server restarts, and whether it grows under steady work. */
 final class Endurance {
@@ -24,13 +32,27 @@ final class Endurance {
 
   static List<Workload> workloads() {
     return List.of(
-        new Workload("durable", "restart", "kill -9 with 1M tuples, from start to the first answer", Endurance::restart),
-        new Workload(Catalog.LONG, "restart-10m", "the same with 10M tuples against 1M", Endurance::restartLarge),
-        new Workload(Catalog.LONG, "churn", "heap and disk over 10 minutes of jobs", Endurance::churn));
+        new Workload(
+            "durable",
+            "restart",
+            "kill -9 with 1M tuples, from start to the first answer",
+            Endurance::restart),
+        new Workload(
+            Catalog.LONG,
+            "restart-10m",
+            "the same with 10M tuples against 1M",
+            Endurance::restartLarge),
+        new Workload(
+            Catalog.LONG, "churn", "heap and disk over 10 minutes of jobs", Endurance::churn));
   }
 
   private static Verdict restart(Bench bench) throws Exception {
-    return bench.gauge(5, "s", List.of(new Side<>("Dengon", () -> restartSeconds(List.of(), bench.settings().size(1_000_000)))));
+    return bench.gauge(
+        5,
+        "s",
+        List.of(
+            new Side<>(
+                "Dengon", () -> restartSeconds(List.of(), bench.settings().size(1_000_000)))));
   }
 
   private static Verdict restartLarge(Bench bench) throws Exception {
@@ -58,7 +80,10 @@ final class Endurance {
 
   private static void fill(Space space, int tuples) {
     for (int first = 0; first < tuples; first += BATCH) {
-      space.writeAll(IntStream.range(first, Math.min(tuples, first + BATCH)).mapToObj(id -> Tuple.of("item", id, Payload.BYTES)).toList());
+      space.writeAll(
+          IntStream.range(first, Math.min(tuples, first + BATCH))
+              .mapToObj(id -> Tuple.of("item", id, Payload.BYTES))
+              .toList());
     }
   }
 
@@ -69,8 +94,12 @@ final class Endurance {
       fill(standing, bench.settings().size(100_000));
     }
     Space space = Space.open(server.url());
-    Contender workers = Traffic.pairs(Thread.ofVirtual().factory(), Stream.generate(() -> new WorkerChannel(space, "job")).limit(50).toList());
-    Duration window = bench.settings().isQuick() ? bench.settings().window() : CHURN.dividedBy(CHURN_SAMPLES);
+    Contender workers =
+        Traffic.pairs(
+            Thread.ofVirtual().factory(),
+            Stream.generate(() -> new WorkerChannel(space, "job")).limit(50).toList());
+    Duration window =
+        bench.settings().isQuick() ? bench.settings().window() : CHURN.dividedBy(CHURN_SAMPLES);
     double[] heap = new double[2];
     double[] disk = new double[2];
     long jobs = 0;
@@ -80,14 +109,21 @@ final class Endurance {
       heap[half] = Math.max(heap[half], liveBytes(server) / 1e6);
       disk[half] = Math.max(disk[half], sizeOf(server.data().toFile()) / 1e6);
     }
-    bench.note("%,d jobs; peaks of the first and second half: heap %.0f and %.0f MB, disk %.0f and %.0f MB".formatted(jobs, heap[0], heap[1], disk[0], disk[1]));
-    return bench.gauge(1.25, "x the first half", List.of(new Side<>("Dengon", () -> Math.max(heap[1] / heap[0], disk[1] / disk[0]))));
+    bench.note(
+        "%,d jobs; peaks of the first and second half: heap %.0f and %.0f MB, disk %.0f and %.0f MB"
+            .formatted(jobs, heap[0], heap[1], disk[0], disk[1]));
+    return bench.gauge(
+        1.25,
+        "x the first half",
+        List.of(new Side<>("Dengon", () -> Math.max(heap[1] / heap[0], disk[1] / disk[0]))));
   }
 
   /** A histogram of the heap collects first, and ends with the total. */
   private static long liveBytes(DurableServer server) throws IOException {
     String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-    Process histogram = new ProcessBuilder(jcmd, Long.toString(server.process().javaPid()), "GC.class_histogram").start();
+    Process histogram =
+        new ProcessBuilder(jcmd, Long.toString(server.process().javaPid()), "GC.class_histogram")
+            .start();
     String total = histogram.inputReader().readAllLines().getLast();
     return Long.parseLong(total.substring(total.lastIndexOf(' ') + 1));
   }
@@ -95,6 +131,8 @@ final class Endurance {
   /** Unlike a walk, this is not upset by files that go meanwhile. */
   private static long sizeOf(File file) {
     File[] children = file.listFiles();
-    return children == null ? file.length() : Stream.of(children).mapToLong(Endurance::sizeOf).sum();
+    return children == null
+        ? file.length()
+        : Stream.of(children).mapToLong(Endurance::sizeOf).sum();
   }
 }

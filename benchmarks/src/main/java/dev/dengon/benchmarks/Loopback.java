@@ -91,10 +91,34 @@ final class Loopback {
             MANY,
             WORKERS,
             all -> Traffic.pairs(VIRTUAL, all)),
-        workload("durable-1", "write + take, 1 caller, synced", 0.6, 1, LISTS, all -> Traffic.pairs(PLATFORM, all)),
-        workload("durable-platform", "write + take, 50 callers on platform threads, synced", 2, MANY, LISTS, all -> Traffic.pairs(PLATFORM, all)),
-        workload("durable-virtual", "write + take, 50 callers on virtual threads, synced", 2, MANY, LISTS, all -> Traffic.pairs(VIRTUAL, all)),
-        workload("durable-batch", "write + take in batches of 100, 50 callers, synced", 2, MANY, LISTS, all -> Traffic.batches(BATCH, VIRTUAL, all)));
+        workload(
+            "durable-1",
+            "write + take, 1 caller, synced",
+            0.6,
+            1,
+            LISTS,
+            all -> Traffic.pairs(PLATFORM, all)),
+        workload(
+            "durable-platform",
+            "write + take, 50 callers on platform threads, synced",
+            2,
+            MANY,
+            LISTS,
+            all -> Traffic.pairs(PLATFORM, all)),
+        workload(
+            "durable-virtual",
+            "write + take, 50 callers on virtual threads, synced",
+            2,
+            MANY,
+            LISTS,
+            all -> Traffic.pairs(VIRTUAL, all)),
+        workload(
+            "durable-batch",
+            "write + take in batches of 100, 50 callers, synced",
+            2,
+            MANY,
+            LISTS,
+            all -> Traffic.batches(BATCH, VIRTUAL, all)));
   }
 
   private static <C extends Channel> Workload workload(
@@ -126,7 +150,8 @@ final class Loopback {
           new Side<>(
               "Dengon",
               () -> {
-                DengonServer server = durable ? DengonServer.startDurable(settings) : DengonServer.start(settings);
+                DengonServer server =
+                    durable ? DengonServer.startDurable(settings) : DengonServer.start(settings);
                 Space shared = Space.open(server.url());
                 return against(server.process(), () -> channels.dengon().apply(shared));
               }));

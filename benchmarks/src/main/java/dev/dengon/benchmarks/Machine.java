@@ -2,9 +2,16 @@ package dev.dengon.benchmarks;
 
 import dev.dengon.benchmarks.harness.Child;
 import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** What servers need of this machine: programs, ports and directories. */
 final class Machine {
@@ -24,7 +31,8 @@ final class Machine {
   }
 
   static String missing(String program, String formula) {
-    return "%s is not on the PATH; get it with 'sudo apt install %s' or 'brew install %s'".formatted(program, program, formula);
+    return "%s is not on the PATH; get it with 'sudo apt install %s' or 'brew install %s'"
+        .formatted(program, program, formula);
   }
 
   static int freePort() throws IOException {
@@ -35,7 +43,8 @@ final class Machine {
 
   /** Returns a directory in the checkout, since the temporary one may be kept in memory. */
   static Path scratch() throws IOException {
-    Path parent = Files.createDirectories(Path.of(System.getProperty("dengon.home", "."), "target"));
+    Path parent =
+        Files.createDirectories(Path.of(System.getProperty("dengon.home", "."), "target"));
     SCRATCH.add(Files.createTempDirectory(parent, "bench-"));
     return SCRATCH.getLast();
   }

@@ -1,12 +1,15 @@
 package dev.dengon.benchmarks;
 
-import dev.dengon.benchmarks.harness.Child;
 import dev.dengon.benchmarks.channels.NatsWorker;
+import dev.dengon.benchmarks.harness.Child;
 import io.nats.client.Connection;
 import io.nats.client.ErrorListener;
 import io.nats.client.JetStreamApiException;
 import io.nats.client.Nats;
 import io.nats.client.Options;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Three {@code nats-server}s with JetStream, on loopback, and a connection to the first. */
 record NatsCluster(List<Child> processes, Connection connection) {
@@ -23,12 +26,33 @@ record NatsCluster(List<Child> processes, Connection connection) {
       port = Machine.freePort();
       Child process =
           Child.startQuietly(
-              List.of(PROGRAM, "--jetstream", "--store_dir", Machine.scratch().toString(), "--addr", Machine.HOST, "--port", "" + port,
-                  "--server_name", "node" + processes.size(), "--cluster_name", "bench", "--cluster", route, "--routes", String.join(",", routes)));
+              List.of(
+                  PROGRAM,
+                  "--jetstream",
+                  "--store_dir",
+                  Machine.scratch().toString(),
+                  "--addr",
+                  Machine.HOST,
+                  "--port",
+                  "" + port,
+                  "--server_name",
+                  "node" + processes.size(),
+                  "--cluster_name",
+                  "bench",
+                  "--cluster",
+                  route,
+                  "--routes",
+                  String.join(",", routes)));
       process.awaitLine("Server is ready", _ -> {});
       processes.add(process);
     }
-    return new NatsCluster(processes, Nats.connect(Options.builder().server("nats://" + Machine.HOST + ":" + port).errorListener(new ErrorListener() {}).build()));
+    return new NatsCluster(
+        processes,
+        Nats.connect(
+            Options.builder()
+                .server("nats://" + Machine.HOST + ":" + port)
+                .errorListener(new ErrorListener() {})
+                .build()));
   }
 
   /** Makes the work queue, once the servers have elected a leader. */

@@ -6,15 +6,10 @@ import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.async.RedisAsyncCommands;
 import io.lettuce.core.codec.ByteArrayCodec;
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.Jedis;
 
@@ -77,7 +72,9 @@ final class RedisServer {
                 "--save",
                 "",
                 "--appendonly",
-                syncs ? "yes" : "no", "--appendfsync", "always",
+                syncs ? "yes" : "no",
+                "--appendfsync",
+                "always",
                 "--dir",
                 directory.toString()));
     process.awaitLine("Ready to accept connections", _ -> {});

@@ -1,7 +1,11 @@
 package dev.dengon.benchmarks;
 
 import static dev.dengon.benchmarks.harness.Target.speedAtLeast;
+import static java.util.Objects.requireNonNull;
 
+import dev.dengon.Space;
+import dev.dengon.Template;
+import dev.dengon.Tuple;
 import dev.dengon.benchmarks.channels.Channel;
 import dev.dengon.benchmarks.channels.NatsWorker;
 import dev.dengon.benchmarks.channels.WorkerChannel;
@@ -15,6 +19,14 @@ import dev.dengon.benchmarks.harness.Side;
 import dev.dengon.benchmarks.harness.Verdict;
 import dev.dengon.benchmarks.harness.Window;
 import dev.dengon.client.Cluster;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
 
 /** Three nodes on this machine. */
 final class Replicated {
@@ -27,24 +39,38 @@ final class Replicated {
 
   static List<Workload> workloads() {
     return List.of(
-        new Workload("cluster", "cluster-claim", "write + claim + commit, 50 workers, three nodes, against JetStream", Replicated::claims),
-        new Workload("cluster", "failover", "leader killed, until the next acknowledged write", Replicated::failover));
+        new Workload(
+            "cluster",
+            "cluster-claim",
+            "write + claim + commit, 50 workers, three nodes, against JetStream",
+            Replicated::claims),
+        new Workload(
+            "cluster",
+            "failover",
+            "leader killed, until the next acknowledged write",
+            Replicated::failover));
   }
 
   private static Verdict claims(Bench bench) throws Exception {
     if (!Machine.has(NatsCluster.PROGRAM)) {
       return bench.skip(Machine.missing(NatsCluster.PROGRAM, NatsCluster.PROGRAM));
     }
-    bench.note("Dengon syncs on a majority before each reply. NATS has its default, and replies without a sync.");
+    bench.note(
+        "Dengon syncs on a majority before each reply. NATS has its default, and replies without a sync.");
     return bench.compare(
         speedAtLeast(2),
-        List.of(new Side<>("Dengon", () -> dengonWorkers(bench.settings())), new Side<>("JetStream, 3 replicas", Replicated::natsWorkers)));
+        List.of(
+            new Side<>("Dengon", () -> dengonWorkers(bench.settings())),
+            new Side<>("JetStream, 3 replicas", Replicated::natsWorkers)));
   }
 
   private static Contender dengonWorkers(Settings settings) throws Exception {
     Collection<DurableServer> nodes = DurableServer.startCluster(settings).values();
     Space space = Space.open(nodes.iterator().next().url());
-    Contender workers = workers(nodes.stream().map(DurableServer::process).toList(), () -> new WorkerChannel(space, "job"));
+    Contender workers =
+        workers(
+            nodes.stream().map(DurableServer::process).toList(),
+            () -> new WorkerChannel(space, "job"));
     workers.run(new Window(settings.isQuick() ? settings.window() : WARM_UP));
     return workers;
   }
@@ -76,7 +102,9 @@ final class Replicated {
     for (int run = 0; run < seconds.length; run++) {
       seconds[run] = failoverSeconds(DurableServer.startCluster(bench.settings()));
     }
-    bench.note("each time on a new cluster: " + Arrays.stream(seconds).mapToObj("%.2f s"::formatted).toList());
+    bench.note(
+        "each time on a new cluster: "
+            + Arrays.stream(seconds).mapToObj("%.2f s"::formatted).toList());
     return Series.median(seconds);
   }
 
@@ -87,7 +115,8 @@ final class Replicated {
       for (int i = 1; i < writes; i++) {
         space.write(Tuple.of("tick", i));
       }
-      DurableServer leader = requireNonNull(nodes.get(Cluster.at(url).status().groups().getFirst().leader()));
+      DurableServer leader =
+          requireNonNull(nodes.get(Cluster.at(url).status().groups().getFirst().leader()));
       long start = System.nanoTime();
       leader.process().kill();
       space.write(Tuple.of("tick", writes));

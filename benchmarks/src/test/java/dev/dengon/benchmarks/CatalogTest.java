@@ -2,6 +2,7 @@ package dev.dengon.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dengon.spi.Catalog;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -18,8 +19,9 @@ class CatalogTest {
     assertThat(Catalog.select(List.of("shell", "grid", "shell-write")))
         .extracting(Workload::name)
         .containsExactly("shell-write", "grid");
-    assertThat(Catalog.select(List.of())).doesNotContainAnyElementsOf(Catalog.select(List.of(Catalog.LONG)))
-   .hasSize(Catalog.ALL.size() - Catalog.select(List.of(Catalog.LONG)).size());
+    assertThat(Catalog.select(List.of()))
+        .doesNotContainAnyElementsOf(Catalog.select(List.of(Catalog.LONG)))
+        .hasSize(Catalog.ALL.size() - Catalog.select(List.of(Catalog.LONG)).size());
   }
 
   @Test

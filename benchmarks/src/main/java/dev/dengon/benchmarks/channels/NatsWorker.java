@@ -1,5 +1,7 @@
 package dev.dengon.benchmarks.channels;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dengon.benchmarks.harness.Check;
 import io.nats.client.Connection;
 import io.nats.client.JetStream;
@@ -12,7 +14,10 @@ import io.nats.client.api.ConsumerConfiguration;
 import io.nats.client.api.RetentionPolicy;
 import io.nats.client.api.StorageType;
 import io.nats.client.api.StreamConfiguration;
+import java.io.IOException;
+import java.time.Duration;
 import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
 /** A worker on a JetStream work queue. Its acknowledgement goes with the next pull, unawaited. */
 public final class NatsWorker implements Channel {
@@ -34,8 +39,20 @@ public final class NatsWorker implements Channel {
   public static void createQueue(Connection connection) throws IOException, JetStreamApiException {
     var management = connection.jetStreamManagement();
     management.addStream(
-        StreamConfiguration.builder().name(STREAM).subjects(STREAM).retentionPolicy(RetentionPolicy.WorkQueue).storageType(StorageType.File).replicas(3).build());
-    management.addOrUpdateConsumer(STREAM, ConsumerConfiguration.builder().durable(CONSUMER).ackPolicy(AckPolicy.Explicit).ackWait(PATIENCE).build());
+        StreamConfiguration.builder()
+            .name(STREAM)
+            .subjects(STREAM)
+            .retentionPolicy(RetentionPolicy.WorkQueue)
+            .storageType(StorageType.File)
+            .replicas(3)
+            .build());
+    management.addOrUpdateConsumer(
+        STREAM,
+        ConsumerConfiguration.builder()
+            .durable(CONSUMER)
+            .ackPolicy(AckPolicy.Explicit)
+            .ackWait(PATIENCE)
+            .build());
   }
 
   @Override

@@ -7,6 +7,8 @@ import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 
 /** A process that cannot outlive this JVM, even if the JVM is killed outright. */
@@ -32,7 +34,11 @@ public final class Child {
     List<String> tethered = new ArrayList<>(List.of("sh", "-c", TETHER, "dengon bench"));
     tethered.addAll(command);
     process =
-        new ProcessBuilder(tethered).redirectOutput(output).redirectError(Redirect.INHERIT).redirectErrorStream(mergesErrors).start();
+        new ProcessBuilder(tethered)
+            .redirectOutput(output)
+            .redirectError(Redirect.INHERIT)
+            .redirectErrorStream(mergesErrors)
+            .start();
     STARTED.add(this);
     Runtime.getRuntime().addShutdownHook(new Thread(this::stop));
   }
@@ -73,7 +79,11 @@ public final class Child {
   }
 
   public long javaPid() {
-    return processes().stream().filter(each -> each.info().command().orElse("").endsWith("java")).findFirst().orElseThrow().pid();
+    return processes().stream()
+        .filter(each -> each.info().command().orElse("").endsWith("java"))
+        .findFirst()
+        .orElseThrow()
+        .pid();
   }
 
   /**
