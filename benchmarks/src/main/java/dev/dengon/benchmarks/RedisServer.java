@@ -75,6 +75,8 @@ final class RedisServer {
                 syncs ? "yes" : "no",
                 "--appendfsync",
                 "always",
+                "--auto-aof-rewrite-percentage",
+                "0",
                 "--dir",
                 directory.toString()));
     process.awaitLine("Ready to accept connections", _ -> {});

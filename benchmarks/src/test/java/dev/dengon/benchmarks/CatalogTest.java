@@ -2,7 +2,6 @@ package dev.dengon.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.dengon.spi.Catalog;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
