@@ -55,8 +55,12 @@ public sealed interface Fact {
   /** Starts a space. The callers are those that use it, in the order they began to. */
   record Space(String name, long[] callers, Alarm deadlockCheck) implements Fact {}
 
-  /** Available tuples of which there is nothing more to say. */
-  record Tuples(int priority, long[] ids, Tuple[] tuples) implements Fact {}
+  /**
+   * Available tuples of which there is nothing more to say.
+   *
+   * @param expiries empty, or the deadline and order of each tuple's {@link Alarm} in turn
+   */
+  record Tuples(int priority, long[] ids, Tuple[] tuples, long[] expiries) implements Fact {}
 
   /**
    * Any other tuple.

@@ -29,6 +29,8 @@ final class Capture {
   // The run of plain tuples that is being gathered.
   private final long[] ids = new long[MAX_RUN];
   private final Tuple[] tuples = new Tuple[MAX_RUN];
+  private final long[] expiries = new long[2 * MAX_RUN];
+  private boolean expiring;
   private int priority;
   private int run;
 
@@ -87,14 +89,22 @@ final class Capture {
   }
 
   private void addEntry(Entry entry) {
-    if (!entry.isAvailable() || (entry.terms != null && !entry.terms.isBlank())) {
+    Entry.Terms terms = entry.terms;
+    if (!entry.isAvailable() || (terms != null && !terms.isPlain())) {
       endRun();
-      addStored(entry, entry.terms);
+      addStored(entry, terms);
       return;
     }
-    if (run == MAX_RUN || entry.priority != priority) {
+    Timer expiry =
+        terms != null && terms.expiry != null && terms.expiry.isSet() ? terms.expiry : null;
+    if (run == MAX_RUN || entry.priority != priority || (expiry != null) != expiring) {
       endRun();
       priority = entry.priority;
+      expiring = expiry != null;
+    }
+    if (expiry != null) {
+      expiries[2 * run] = expiry.deadline;
+      expiries[2 * run + 1] = expiry.setOrder;
     }
     ids[run] = entry.id;
     tuples[run++] = entry.tuple;
@@ -102,7 +112,12 @@ final class Capture {
 
   private void endRun() {
     if (run > 0) {
-      facts.add(new Fact.Tuples(priority, Arrays.copyOf(ids, run), Arrays.copyOf(tuples, run)));
+      facts.add(
+          new Fact.Tuples(
+              priority,
+              Arrays.copyOf(ids, run),
+              Arrays.copyOf(tuples, run),
+              Arrays.copyOf(expiries, expiring ? 2 * run : 0)));
       run = 0;
     }
   }

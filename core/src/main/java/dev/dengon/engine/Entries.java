@@ -108,7 +108,11 @@ final class Entries {
 
   void restore(Fact.Tuples run) {
     for (int i = 0; i < run.ids().length; i++) {
-      restore(new Entry(run.ids()[i], run.priority(), run.tuples()[i], State.AVAILABLE));
+      restore(
+          new Entry(run.ids()[i], run.priority(), run.tuples()[i], State.AVAILABLE),
+          run.expiries().length == 0
+              ? Fact.Alarm.NEVER
+              : new Fact.Alarm(run.expiries()[2 * i], run.expiries()[2 * i + 1]));
     }
   }
 
@@ -118,12 +122,7 @@ final class Entries {
   Entry restore(Fact.Stored fact) {
     Entry entry =
         new Entry(fact.id(), fact.priority(), fact.tuple(), State.valueOf(fact.state().name()));
-    restore(entry);
-    if (!fact.expiry().equals(Fact.Alarm.NEVER)) {
-      Timer expiry = new Expiry(entry);
-      entry.terms().expiry = expiry;
-      shared.timers.restore(expiry, fact.expiry());
-    }
+    restore(entry, fact.expiry());
     if (fact.delay() != null) {
       Timer delay = new Delay(entry);
       entry.terms().delay = delay;
@@ -137,7 +136,12 @@ final class Entries {
     return entry;
   }
 
-  private void restore(Entry entry) {
+  private void restore(Entry entry, Fact.Alarm alarm) {
+    if (alarm.deadline() != Durations.FOREVER) {
+      Timer expiry = new Expiry(entry);
+      entry.terms().expiry = expiry;
+      shared.timers.restore(expiry, alarm);
+    }
     charge(Budget.weightOf(entry.tuple));
     storeOf(entry.state).add(entry);
     if (entry.priority != 0) {

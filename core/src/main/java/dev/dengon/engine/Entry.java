@@ -35,13 +35,9 @@ final class Entry extends Item {
     String lastError = "";
     long failedAt;
 
-    /** Returns whether nothing here has any more bearing on the tuple. */
-    boolean isBlank() {
-      return (expiry == null || !expiry.isSet())
-          && delay == null
-          && owner == null
-          && readers == null
-          && failedAttempts == 0;
+    /** Returns whether nothing here but the expiry has any more bearing on the tuple. */
+    boolean isPlain() {
+      return delay == null && owner == null && readers == null && failedAttempts == 0;
     }
   }
 

@@ -119,7 +119,7 @@ final class FactReader {
       ids[i] = number() + (i == 0 ? 0 : ids[i - 1]);
       tuples[i] = values.tuple();
     }
-    return new Fact.Tuples(priority, ids, tuples);
+    return new Fact.Tuples(priority, ids, tuples, unpacker.hasNext() ? numbers() : new long[0]);
   }
 
   private Fact stored() throws IOException {

@@ -4,6 +4,7 @@ import dev.dengon.command.Fact;
 import dev.dengon.command.Fact.Stored;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.msgpack.core.MessagePacker;
@@ -123,10 +124,16 @@ final class FactWriter {
       int to = end;
       frame(
           () -> {
-            header(TUPLES, 2).packInt(run.priority()).packArrayHeader(2 * (to - from));
+            boolean expiring = run.expiries().length > 0;
+            header(TUPLES, expiring ? 3 : 2)
+                .packInt(run.priority())
+                .packArrayHeader(2 * (to - from));
             for (int i = from; i < to; i++) {
               packer.packLong(run.ids()[i] - (i == from ? 0 : run.ids()[i - 1]));
               values.tuple(run.tuples()[i]);
+            }
+            if (expiring) {
+              numbers(Arrays.copyOfRange(run.expiries(), 2 * from, 2 * to));
             }
           });
     }

@@ -41,7 +41,15 @@ class RestorationTest {
     // Here a transaction is due to hear of its own writes while none of its calls is blocked.
     run(1362);
     assertThat(seen)
-        .contains("AVAILABLE", "HELD", "UNCOMMITTED", "DELAYED", "DEAD", "ephemeral", "failed")
+        .contains(
+            "AVAILABLE",
+            "HELD",
+            "UNCOMMITTED",
+            "DELAYED",
+            "DEAD",
+            "ephemeral",
+            "failed",
+            "expiring")
         .contains("closed caller", "kept Tuples", "kept Claimed", "kept Inspected", "two readers")
         .contains("contended", "writers", "deadlock check", "waits for room", "second key", "join")
         .contains("DEADLOCK", "FULL", "LIMIT", "LOST", "CLOSED")
@@ -151,6 +159,7 @@ class RestorationTest {
         noteIf(stored.owner() >= 0, "ephemeral");
         noteIf(stored.failures() != null, "failed");
       }
+      case Fact.Tuples run -> noteIf(run.expiries().length > 2, "expiring");
       case Fact.Caller caller -> noteIf(caller.closed(), "closed caller");
       case Fact.Kept kept -> seen.add("kept " + kept.reply().getClass().getSimpleName());
       case Fact.Readers readers -> noteIf(readers.transactions().length > 1, "two readers");

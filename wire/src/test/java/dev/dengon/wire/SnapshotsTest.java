@@ -55,13 +55,17 @@ class SnapshotsTest {
     List<Tuple> tuples =
         IntStream.range(0, 9).mapToObj(i -> Tuple.of(i, new byte[i * 50_000])).toList();
     long[] ids = LongStream.range(0, 9).map(i -> 1000 + i * i).toArray();
+    long[] expiries = LongStream.range(0, 18).toArray();
     Fact kept = new Fact.Kept(1, new Reply.Tuples(tuples));
     List<Fact> read = new ArrayList<>();
     Snapshots.read(
-        write(List.of(kept, new Fact.Tuples(3, ids, tuples.toArray(Tuple[]::new)))), read::add);
+        write(List.of(kept, new Fact.Tuples(3, ids, tuples.toArray(Tuple[]::new), expiries))),
+        read::add);
 
     assertThat(read.removeFirst()).isEqualTo(kept);
     List<Fact.Tuples> runs = read.stream().map(Fact.Tuples.class::cast).toList();
+    assertThat(runs.stream().flatMapToLong(run -> LongStream.of(run.expiries())).toArray())
+        .isEqualTo(expiries);
     assertThat(runs).hasSizeGreaterThan(1).allMatch(run -> run.priority() == 3);
     assertThat(runs.stream().flatMapToLong(run -> LongStream.of(run.ids())).toArray())
         .isEqualTo(ids);
