@@ -4,6 +4,7 @@ import dev.dengon.LimitException;
 import dev.dengon.Space;
 import dev.dengon.SpaceClosedException;
 import dev.dengon.SpaceFullException;
+import dev.dengon.TransactionLostException;
 import dev.dengon.UnreachableException;
 import dev.dengon.Write;
 import dev.dengon.wire.json.WriteRequest;
@@ -127,10 +128,14 @@ final class Loader {
   private void write(WriteRequest request, long firstLine, long lastLine) {
     nextLine = firstLine;
     lastInDoubt = lastLine;
-    int written;
+    int written = request.writes().size();
     try {
-      written = request.applyTo(space).size();
-    } catch (LimitException | UnreachableException | SpaceClosedException noEffect) {
+      if (request.ifAbsent()) {
+        written = request.applyTo(space).size();
+      } else {
+        SpreadBatch.write(space, request.writes());
+      }
+    } catch (LimitException | UnreachableException | SpaceClosedException | TransactionLostException noEffect) {
       boolean oneCall = !request.ifAbsent() || request.writes().size() == 1;
       lastInDoubt = oneCall ? 0 : lastLine;
       throw noEffect;

@@ -17,9 +17,10 @@ import java.util.stream.Collectors;
  * The spaces of a server with several groups. A connection sees only those of its own group, so
  * this visits each group in turn.
  *
+ * @param own the client's way to its own space
  * @param connect opens a {@link GroupName}
  */
-public record AllGroups(int groups, Function<String, Backend> connect) implements Catalog {
+public record AllGroups(Backend own, int groups, Function<String, Backend> connect) implements Catalog {
   @Override
   public List<Status.Summary> spaces() {
     // A server that keeps everything in memory lists the same spaces under both kinds of name.
@@ -50,6 +51,8 @@ public record AllGroups(int groups, Function<String, Backend> connect) implement
   }
 
   private void visit(BiConsumer<Catalog, List<Status.Summary>> action) {
+    // Like any call, this fails once the space is closed, and waits while the server is away.
+    var _ = Catalog.of(own).spaces();
     for (int group = 0; group < groups; group++) {
       for (boolean memoryOnly : List.of(false, true)) {
         Backend backend = connect.apply(new GroupName(group, memoryOnly).toString());
