@@ -1,6 +1,8 @@
 package dev.dengon.cli;
 
 import dev.dengon.Limits;
+import dev.dengon.journal.Storage;
+import dev.dengon.server.ServerOptions;
 import dev.dengon.raft.NodeOptions;
 import dev.dengon.raft.RaftNode;
 import dev.dengon.server.Server;
@@ -84,57 +86,37 @@ final class ServeCommand extends Subcommand {
   int run(Shell shell) throws IOException {
     ServeSettings settings = settings();
     shell.interruptOnSignal(Duration.ofSeconds(10));
+    ServerOptions options = settings.serverOptions();
     NodeOptions durable = settings.nodeOptions();
-    if (durable == null) {
-      try (Server server = Server.start(settings.serverOptions())) {
-        shell.say("Spaces are kept in memory only: their tuples are lost when this server stops.");
-        return serve(
-            shell, server, CompletableFuture.completedFuture(null), new CompletableFuture<>());
+    RaftNode raft = durable == null ? null : RaftNode.open(durable, shell::say);
+    Storage storage = raft != null ? raft : Storage.inMemory(settings.layout());
+    try (Server server = Server.start(options, storage)) {
+      shell.say(
+          durable == null
+              ? "Spaces are kept in memory only: their tuples are lost when this server stops."
+              : "Spaces are kept in " + durable.directory().toAbsolutePath().normalize() + ".");
+      if (raft != null) {
+        awaitReady(raft);
       }
-    }
-    RaftNode raft = RaftNode.open(durable);
-    try (Server server = Server.start(settings.serverOptions(), raft)) {
-      shell.say("Spaces are kept in " + durable.directory().toAbsolutePath().normalize() + ".");
-      return serve(shell, server, raft.ready(), raft.failure());
-    }
-  }
-
-  private static int serve(
-      Shell shell, Server server, CompletableFuture<Void> ready, CompletableFuture<Void> failure) {
-    CompletableFuture<Void> stopped = failure.copy();
-    Thread.startVirtualThread(
-        () -> {
-          try {
-            server.awaitClose();
-          } catch (InterruptedException e) {
-            return;
-          }
-          stopped.complete(null);
-        });
-    try {
-      awaitReady(shell, ready);
       shell.out().line("ready " + server.url("default"));
       shell.out().flush();
-      stopped.get();
+      server.awaitClose();
       shell.complain("the server stopped by itself");
-      return Exit.REFUSED;
-    } catch (ExecutionException e) {
-      Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
-      shell.complain(
-          "the server has stopped: " + Objects.requireNonNullElse(cause.getMessage(), cause));
       return Exit.REFUSED;
     } catch (InterruptedException e) {
       return Exit.DONE;
     }
   }
 
-  private static void awaitReady(Shell shell, CompletableFuture<Void> ready)
-      throws InterruptedException, ExecutionException {
+  private static void awaitReady(RaftNode raft) throws InterruptedException, IOException {
     try {
-      ready.get(10, java.util.concurrent.TimeUnit.SECONDS);
-    } catch (java.util.concurrent.TimeoutException slow) {
-      shell.say("Not ready yet: still reading the data, or waiting for most of the peers.");
-      ready.get();
+      raft.ready().get();
+    } catch (ExecutionException e) {
+      Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+      if (cause instanceof IllegalArgumentException badConfig) {
+        throw badConfig;
+      }
+      throw new IOException(Objects.requireNonNullElse(cause.getMessage(), cause.toString()), e);
     }
   }
 

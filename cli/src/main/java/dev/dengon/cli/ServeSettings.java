@@ -8,6 +8,7 @@ import dev.dengon.raft.NodeOptions;
 import dev.dengon.server.ServerOptions;
 import dev.dengon.value.Describe;
 import dev.dengon.wire.Addresses;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -61,7 +62,9 @@ final class ServeSettings {
         new Partitioning(number("field", keyField, 0), number("partitions", partitions, 0)));
   }
 
-  ServerOptions serverOptions() {
+  ServerOptions serverOptions() throws IOException {
+    // Refused here, a bad address leaves no data directory behind.
+    var _ = Addresses.loopbackOnly(listen);
     return ServerOptions.DEFAULT.withListen(listen).withLimits(limits);
   }
 
@@ -92,7 +95,7 @@ final class ServeSettings {
         .withPartitioned(layout.partitioned());
   }
 
-  private Layout layout() {
+  Layout layout() {
     List<String> patterns = memoryOnly;
     return new Layout(
         space -> patterns.stream().anyMatch(pattern -> matches(pattern, space)), partitioned);

@@ -23,15 +23,31 @@ final class Reconnector {
   record Resumption(
       Link link, Welcome welcome, boolean leaseKept, List<ReplyReader.Answer> missed) {}
 
-  private final Settings settings;
+  final Settings settings;
   private final Route route;
   private long client;
   private Bytes secret = Bytes.of(new byte[0]);
   private long pauseMillis;
 
   Reconnector(Settings settings) {
+    this(settings, new Route(settings.servers()));
+  }
+
+  private Reconnector(Settings settings, Route route) {
     this.settings = settings;
-    this.route = new Route(settings.servers());
+    this.route = route;
+  }
+
+  /** Returns one for another space, which knows what this one does of the cluster. */
+  Reconnector forSpace(String space) {
+    return new Reconnector(settings.withSpace(space), route.copy());
+  }
+
+  String unreachable(Exception cause) {
+    return "cannot reach a Dengon server at "
+        + settings.describeServers()
+        + ": "
+        + (cause instanceof IOException failure ? Link.describe(failure) : cause.getMessage());
   }
 
   /** Connects for the first time. It fails at once if nobody answers, but waits out an election. */

@@ -40,19 +40,16 @@ final class RemoteBackend implements Backend {
 
   private volatile Clock.@Nullable Alarm heartbeat;
 
-  private RemoteBackend(Settings settings, Clock clock) {
-    this.settings = settings;
+  private RemoteBackend(Reconnector reconnector, Clock clock) {
+    this.settings = reconnector.settings;
     this.clock = clock;
-    this.reconnector = new Reconnector(settings);
+    this.reconnector = reconnector;
   }
 
-  static RemoteBackend connect(Settings settings, Clock clock) {
-    RemoteBackend backend = new RemoteBackend(settings, clock);
-    try {
-      backend.adopt(backend.reconnector.open());
-    } catch (IOException e) {
-      throw new UnreachableException(backend.unreachable(e), e);
-    }
+  /** Takes over the reconnector and its first connection. */
+  static RemoteBackend over(Reconnector reconnector, Reconnector.Resumption first, Clock clock) {
+    RemoteBackend backend = new RemoteBackend(reconnector, clock);
+    backend.adopt(first);
     backend.scheduleHeartbeat();
     return backend;
   }
@@ -198,7 +195,7 @@ final class RemoteBackend implements Backend {
       long now = clock.now();
       if (now >= Durations.after(since, settings.reconnectMillis())) {
         Reply.Failure reply =
-            new Reply.Failure(Reply.Failure.Kind.UNREACHABLE, unreachable(failure));
+            new Reply.Failure(Reply.Failure.Kind.UNREACHABLE, reconnector.unreachable(failure));
         update(
             answered ->
                 ledger.giveUp(now - settings.reconnectMillis() * 1_000_000, reply, answered));
@@ -222,13 +219,6 @@ final class RemoteBackend implements Backend {
           ledger.reconnected(resumption.leaseKept(), answered);
           pump = new Pump(this, resumption.link());
         });
-  }
-
-  private String unreachable(Exception cause) {
-    return "cannot reach a Dengon server at "
-        + settings.describeServers()
-        + ": "
-        + (cause instanceof IOException failure ? Link.describe(failure) : cause.getMessage());
   }
 
   /** Waits for the server to answer everything sent so far, unless it is or falls silent. */

@@ -1,6 +1,13 @@
 package dev.dengon.client;
 
 import dev.dengon.Space;
+import dev.dengon.UnreachableException;
+import dev.dengon.command.Partitioning;
+import dev.dengon.partition.AllGroups;
+import dev.dengon.partition.SplitBackend;
+import dev.dengon.spi.Backend;
+import java.io.IOException;
+import java.util.function.Function;
 import dev.dengon.spi.BackedSpace;
 import dev.dengon.spi.Clock;
 import dev.dengon.spi.SpaceProvider;
@@ -15,6 +22,31 @@ public final class RemoteProvider implements SpaceProvider {
 
   @Override
   public Space open(SpaceUrl url) {
-    return new BackedSpace(RemoteBackend.connect(Settings.of(url), Clock.system()));
+    Settings settings = Settings.of(url);
+    Reconnector reconnector = new Reconnector(settings);
+    Reconnector.Resumption first = greet(reconnector);
+    Function<String, Backend> others = name -> connect(reconnector.forSpace(name));
+    Partitioning partitioning = first.welcome().partitioning();
+    int groups = first.welcome().groups();
+    Backend backend;
+    if (partitioning == null) {
+      backend = RemoteBackend.over(reconnector, first, Clock.system());
+    } else {
+      first.link().close();
+      backend = SplitBackend.open(settings.space(), partitioning, groups, others);
+    }
+    return new BackedSpace(backend, new AllGroups(backend, groups, others));
+  }
+
+  private static Backend connect(Reconnector reconnector) {
+    return RemoteBackend.over(reconnector, greet(reconnector), Clock.system());
+  }
+
+  private static Reconnector.Resumption greet(Reconnector reconnector) {
+    try {
+      return reconnector.open();
+    } catch (IOException e) {
+      throw new UnreachableException(reconnector.unreachable(e), e);
+    }
   }
 }

@@ -49,7 +49,7 @@ final class Route {
   private final Set<InetSocketAddress> silent = new HashSet<>();
 
   private InetSocketAddress current;
-  private String cluster = "";
+  private volatile String cluster = "";
   private int patienceMillis = FIRST_PATIENCE_MILLIS;
   private boolean everRedirected;
   private boolean wasImpatient;
@@ -57,6 +57,14 @@ final class Route {
   Route(List<InetSocketAddress> given) {
     this.given = given;
     this.current = given.getFirst();
+  }
+
+  /** Returns a fresh route to the same cluster. Any thread may call it. */
+  Route copy() {
+    Route copy = new Route(given);
+    copy.cluster = cluster;
+    copy.members = members;
+    return copy;
   }
 
   /** Returns how long the server being tried gets to answer. */

@@ -60,6 +60,10 @@ record Settings(
         reconnect);
   }
 
+  Settings withSpace(String space) {
+    return new Settings(servers, space, name, leaseMillis, reconnectMillis);
+  }
+
   String describeServers() {
     return servers.stream().map(Addresses::format).collect(Collectors.joining(", "));
   }

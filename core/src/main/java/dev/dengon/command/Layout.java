@@ -1,6 +1,7 @@
 package dev.dengon.command;
 
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -15,6 +16,18 @@ public record Layout(Predicate<String> memoryOnly, Map<String, Partitioning> par
 
   public Layout {
     partitioned = Map.copyOf(partitioned);
+  }
+
+  /** Returns the layout that these spaces and partitions were written with. */
+  public static Layout ofStored(Collection<String> stored) {
+    Map<String, Partitioning> partitioned = new HashMap<>();
+    for (String name : stored) {
+      PartitionName partition = PartitionName.parse(name);
+      if (partition != null) {
+        partitioned.put(partition.space(), partition.partitioning());
+      }
+    }
+    return new Layout(_ -> false, partitioned);
   }
 
   /** Takes the name of a space, a partition or a group. */
