@@ -135,7 +135,10 @@ final class Loader {
       } else {
         SpreadBatch.write(space, request.writes());
       }
-    } catch (LimitException | UnreachableException | SpaceClosedException | TransactionLostException noEffect) {
+    } catch (LimitException
+        | UnreachableException
+        | SpaceClosedException
+        | TransactionLostException noEffect) {
       boolean oneCall = !request.ifAbsent() || request.writes().size() == 1;
       lastInDoubt = oneCall ? 0 : lastLine;
       throw noEffect;

@@ -41,7 +41,8 @@ final class SpreadBatch {
     try {
       transactions.forEach(Transaction::commit);
     } catch (DengonException e) {
-      throw new OutcomeUnknownException("not every partition confirmed its tuples: " + e.getMessage());
+      throw new OutcomeUnknownException(
+          "not every partition confirmed its tuples: " + e.getMessage());
     }
   }
 }

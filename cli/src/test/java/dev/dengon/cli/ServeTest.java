@@ -24,13 +24,18 @@ class ServeTest extends ShellTestBase {
 
   private String[] serving(String config, String... options) throws IOException {
     Path file = Files.writeString(folder.resolve("dengon.properties"), config);
-    return Stream.concat(Stream.of("serve", "--listen", "127.0.0.1:0", "--config", file.toString()), Stream.of(options))
+    return Stream.concat(
+            Stream.of("serve", "--listen", "127.0.0.1:0", "--config", file.toString()),
+            Stream.of(options))
         .toArray(String[]::new);
   }
 
   private Running ready(String config, String... options) throws IOException {
     Running serve = start(serving(config, options));
-    eventually(() -> serve.out.toString(UTF_8).endsWith("\n") || serve.err.toString(UTF_8).contains("dengon: "));
+    eventually(
+        () ->
+            serve.out.toString(UTF_8).endsWith("\n")
+                || serve.err.toString(UTF_8).contains("dengon: "));
     assertThat(serve.out.toString(UTF_8)).as(serve.err.toString(UTF_8)).startsWith("ready ");
     address = serve.out.toString(UTF_8).strip().replaceAll("^ready |default$", "");
     return serve;
@@ -56,12 +61,17 @@ class ServeTest extends ShellTestBase {
     try (Running _ = ready(config)) {
       assertThat(spaces()).containsExactly("a", "c", "d", "scratch2");
     }
-    run(serving("data = kept\nmemory-only = scr*")).failedWith(2, "scratch2", "memory-only", "dump");
-    assertThat(run("take", "--url", "file:" + folder.resolve("kept") + "?space=d", "_").lines()).containsExactly("[1]");
+    run(serving("data = kept\nmemory-only = scr*"))
+        .failedWith(2, "scratch2", "memory-only", "dump");
+    assertThat(run("take", "--url", "file:" + folder.resolve("kept") + "?space=d", "_").lines())
+        .containsExactly("[1]");
   }
 
   private List<String> spaces() {
-    return run("spaces", "--url", address).lines().stream().skip(1).map(row -> row.split(" ", 2)[0]).toList();
+    return run("spaces", "--url", address).lines().stream()
+        .skip(1)
+        .map(row -> row.split(" ", 2)[0])
+        .toList();
   }
 
   @Test
@@ -81,7 +91,8 @@ class ServeTest extends ShellTestBase {
     }
     try (Running _ = ready(data + SPLIT + 4)) {
       pipe(dump, "load", "--url", address + "orders", "-").lines();
-      assertThat(run("list", "--url", address + "orders").lines()).containsExactlyInAnyOrderElementsOf(orders(50));
+      assertThat(run("list", "--url", address + "orders").lines())
+          .containsExactlyInAnyOrderElementsOf(orders(50));
       assertThat(run("take", "--url", address + "orders", "order", "7").lines()).hasSize(1);
     }
   }
@@ -92,13 +103,15 @@ class ServeTest extends ShellTestBase {
       String lines = String.join("\n", orders(20));
       pipe(lines + "\n[1,2,3]\n" + lines + "\n", "load", "--url", address + "orders", "-")
           .failedWith(3, "line 21", "loaded 20 tuples");
-      assertThat(run("list", "--url", address + "orders").lines()).containsExactlyInAnyOrderElementsOf(orders(20));
+      assertThat(run("list", "--url", address + "orders").lines())
+          .containsExactlyInAnyOrderElementsOf(orders(20));
     }
   }
 
   @Test
   void optionsWinOverAFileAsWindowsSavesIt() throws IOException {
-    String config = "\uFEFFlisten = 127.0.0.1:1\r\n\r\ndata = kept \r\nlimit.fields: 1\r\nlimit.nesting = 2 \r\n";
+    String config =
+        "\uFEFFlisten = 127.0.0.1:1\r\n\r\ndata = kept \r\nlimit.fields: 1\r\nlimit.nesting = 2 \r\n";
     try (Running _ = ready(config, "--memory", "--limit", "fields=2")) {
       run("write", "--url", address, "1", "2").lines();
       run("write", "--url", address, "[[[1]]]").failedWith(3, "nesting=2");

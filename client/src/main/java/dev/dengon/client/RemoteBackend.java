@@ -2,7 +2,6 @@ package dev.dengon.client;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.dengon.UnreachableException;
 import dev.dengon.command.Reply;
 import dev.dengon.spi.Backend;
 import dev.dengon.spi.BackoffLock;

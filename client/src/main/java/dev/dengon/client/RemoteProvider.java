@@ -5,13 +5,13 @@ import dev.dengon.UnreachableException;
 import dev.dengon.command.Partitioning;
 import dev.dengon.partition.AllGroups;
 import dev.dengon.partition.SplitBackend;
-import dev.dengon.spi.Backend;
-import java.io.IOException;
-import java.util.function.Function;
 import dev.dengon.spi.BackedSpace;
+import dev.dengon.spi.Backend;
 import dev.dengon.spi.Clock;
 import dev.dengon.spi.SpaceProvider;
 import dev.dengon.spi.SpaceUrl;
+import java.io.IOException;
+import java.util.function.Function;
 
 /** Opens {@code dengon://} URLs. */
 public final class RemoteProvider implements SpaceProvider {

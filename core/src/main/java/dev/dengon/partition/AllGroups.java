@@ -20,7 +20,8 @@ import java.util.stream.Collectors;
  * @param own the client's way to its own space
  * @param connect opens a {@link GroupName}
  */
-public record AllGroups(Backend own, int groups, Function<String, Backend> connect) implements Catalog {
+public record AllGroups(Backend own, int groups, Function<String, Backend> connect)
+    implements Catalog {
   @Override
   public List<Status.Summary> spaces() {
     // A server that keeps everything in memory lists the same spaces under both kinds of name.

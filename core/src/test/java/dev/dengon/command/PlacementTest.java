@@ -12,7 +12,9 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** The expected numbers were worked out from docs/partitions.md with zlib, and must never change. */
+/**
+ * The expected numbers were worked out from docs/partitions.md with zlib, and must never change.
+ */
 class PlacementTest {
   private static void assertHash(Object key, int expected) {
     assertThat(KeyHash.of(Tuple.of(new Object[] {key}).get(0))).as("%s", key).isEqualTo(expected);
@@ -42,7 +44,8 @@ class PlacementTest {
     assertThat(new Partitioning(1, 7).partitionOf(Tuple.of("order", 42))).isEqualTo(6);
     assertThat(new Partitioning(1, 7).partitionOf(Tuple.of("order"))).isZero();
     assertThat(Placement.groupOf("orders", 5)).isEqualTo(2);
-    assertThat(IntStream.range(0, 4).map(i -> Placement.groupOf("orders#" + i + "/4@1", 5))).containsExactly(2, 3, 4, 0);
+    assertThat(IntStream.range(0, 4).map(i -> Placement.groupOf("orders#" + i + "/4@1", 5)))
+        .containsExactly(2, 3, 4, 0);
     assertThat(Placement.groupOf("#3m", 5)).isEqualTo(3);
   }
 
@@ -56,7 +59,8 @@ class PlacementTest {
         numbers[split.partitionOfKey(key)]++;
         names[split.partitionOfKey("user-" + key)]++;
       }
-      assertThat(IntStream.concat(IntStream.of(numbers), IntStream.of(names))).allMatch(share -> share > 400 && share < 600);
+      assertThat(IntStream.concat(IntStream.of(numbers), IntStream.of(names)))
+          .allMatch(share -> share > 400 && share < 600);
     }
   }
 

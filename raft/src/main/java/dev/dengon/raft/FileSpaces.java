@@ -2,13 +2,20 @@ package dev.dengon.raft;
 
 import dev.dengon.Limits;
 import dev.dengon.Space;
+import dev.dengon.command.Layout;
+import dev.dengon.command.Partitioning;
 import dev.dengon.command.SpaceNames;
+import dev.dengon.partition.AllGroups;
+import dev.dengon.partition.SplitBackend;
 import dev.dengon.spi.BackedSpace;
+import dev.dengon.spi.Backend;
 import dev.dengon.spi.Clock;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The spaces of a data directory, served within this process by what a server would use. */
@@ -16,6 +23,9 @@ public final class FileSpaces implements AutoCloseable {
   final RaftNode node;
   private final EmbeddedEdge edge;
   private boolean closed;
+
+  /** With no config to go by, a space is split if its stored tuples are. */
+  private volatile Layout layout = Layout.PLAIN;
 
   private FileSpaces(RaftNode node, Limits limits, Clock clock) {
     this.node = node;
@@ -48,7 +58,9 @@ public final class FileSpaces implements AutoCloseable {
     }
     FileSpaces spaces = new FileSpaces(node, limits, clock);
     try {
-      node.ready().join();
+      node.replayed().join();
+      spaces.layout = Layout.ofStored(node.storedSpaces());
+      spaces.layout.checkStored(node.storedSpaces());
     } catch (RuntimeException e) {
       spaces.close();
       throw e;
@@ -70,7 +82,31 @@ public final class FileSpaces implements AutoCloseable {
   }
 
   Space open(String space, Runnable afterClose) {
-    return new BackedSpace(EmbeddedBackend.connect(edge, space, afterClose));
+    // One for each backend, and one for this call.
+    AtomicInteger uses = new AtomicInteger(1);
+    Runnable release =
+        () -> {
+          if (uses.decrementAndGet() == 0) {
+            afterClose.run();
+          }
+        };
+    Function<String, Backend> connect =
+        name -> {
+          uses.incrementAndGet();
+          return EmbeddedBackend.connect(edge, name, release);
+        };
+    try {
+      int groups = node.machines().size();
+      Partitioning partitioning = layout.partitioningOf(space);
+      Backend backend =
+          partitioning == null
+              ? connect.apply(space)
+              : SplitBackend.open(space, partitioning, groups, connect);
+      Function<String, Backend> visit = name -> EmbeddedBackend.connect(edge, name, () -> {});
+      return new BackedSpace(backend, new AllGroups(backend, groups, visit));
+    } finally {
+      release.run();
+    }
   }
 
   boolean hasFailed() {

@@ -99,15 +99,19 @@ public final class RaftNode implements Storage {
     if (!groups.identity.isAlone()) {
       return CompletableFuture.completedFuture(null);
     }
+    return replayed().thenRun(() -> layout.checkStored(storedSpaces()));
+  }
+
+  /** Returns a future that completes once a single server has back all that it held. */
+  CompletableFuture<Void> replayed() {
     return CompletableFuture.allOf(
             groups.all().stream()
                 .map(group -> group.journal.firstServed)
                 .toArray(CompletableFuture<?>[]::new))
-        .thenRun(() -> layout.checkStored(storedSpaces()))
         .applyToEither(groups.failure, Function.identity());
   }
 
-  private List<String> storedSpaces() {
+  List<String> storedSpaces() {
     return machines().stream().flatMap(machine -> machine.spacesWithTuples().stream()).toList();
   }
 

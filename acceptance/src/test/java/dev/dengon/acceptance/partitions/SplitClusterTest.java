@@ -47,7 +47,9 @@ class SplitClusterTest {
         assertThat(space.count(Template.all())).isEqualTo(12);
         try (Space scratch = Space.open(cluster.others(first).getFirst().url("scratch"))) {
           scratch.write(Tuple.of(1));
-          assertThat(space.admin().spaces()).map(Status.Summary::name).containsExactly("jobs", "scratch");
+          assertThat(space.admin().spaces())
+              .map(Status.Summary::name)
+              .containsExactly("jobs", "scratch");
         }
       }
       partitions = 2;

@@ -97,7 +97,10 @@ class SplitSpaceTest {
   }
 
   private static long keyIn(int partition) {
-    return IntStream.range(0, 100).filter(key -> SPLIT.partitionOfKey((long) key) == partition).findFirst().orElseThrow();
+    return IntStream.range(0, 100)
+        .filter(key -> SPLIT.partitionOfKey((long) key) == partition)
+        .findFirst()
+        .orElseThrow();
   }
 
   private static Tuple jobIn(int partition) {
@@ -111,7 +114,9 @@ class SplitSpaceTest {
   }
 
   private static void assertRefused(ThrowingCallable call, String remedy) {
-    assertThatIllegalArgumentException().isThrownBy(call).withMessageContainingAll("jobs is split into 4 partitions by field 1", remedy);
+    assertThatIllegalArgumentException()
+        .isThrownBy(call)
+        .withMessageContainingAll("jobs is split into 4 partitions by field 1", remedy);
   }
 
   @Test
@@ -132,7 +137,8 @@ class SplitSpaceTest {
     assertThat(space.count(JOB)).isEqualTo(4);
     assertThat(space.readAll(JOB)).isEqualTo(jobs);
     assertThat(space.readAll(JOB, 3)).hasSize(3);
-    assertThat(space.readAll(Template.of("job", oneOf(keyIn(1), keyIn(3))))).containsExactly(jobIn(1), jobIn(3));
+    assertThat(space.readAll(Template.of("job", oneOf(keyIn(1), keyIn(3)))))
+        .containsExactly(jobIn(1), jobIn(3));
     assertThat(space.admin().dump()).map(Write::tuple).isEqualTo(jobs);
     Status status = space.admin().status();
     assertThat(status.shapes()).singleElement().extracting(Status.Shape::count).isEqualTo(4L);
@@ -150,7 +156,10 @@ class SplitSpaceTest {
     for (int round = 0; round < 10; round++) {
       CompletableFuture<Tuple> take = space.async().take(JOB);
       awaitWaiters(space, 4);
-      IntStream.range(0, 4).mapToObj(i -> space.async().write(jobIn(i))).toList().forEach(Call::resultOf);
+      IntStream.range(0, 4)
+          .mapToObj(i -> space.async().write(jobIn(i)))
+          .toList()
+          .forEach(Call::resultOf);
       Tuple taken = Call.resultOf(take);
       assertThat(space.takeAll(JOB, 9)).hasSize(3).doesNotContain(taken);
       awaitWaiters(space, 0);
@@ -253,11 +262,15 @@ class SplitSpaceTest {
     space.write(Tuple.of("order", keyIn(1)));
     space.write(Tuple.of("payment", keyIn(2)));
     Call<Claim> join =
-        Call.start(() -> space.claim(Template.of("order", bind("id")), Template.of("payment", bind("id"))));
+        Call.start(
+            () ->
+                space.claim(Template.of("order", bind("id")), Template.of("payment", bind("id"))));
     awaitWaiters(space, 4);
     space.write(Tuple.of("order", keyIn(2)));
     try (Claim claim = join.result()) {
-      assertThat(space.admin().status().holders()).map(Status.Holder::fence).containsExactly(claim.fence());
+      assertThat(space.admin().status().holders())
+          .map(Status.Holder::fence)
+          .containsExactly(claim.fence());
       claim.write(Tuple.of("shipment", claim.get("id")));
       claim.commit();
     }
@@ -285,10 +298,15 @@ class SplitSpaceTest {
     assertRefused(() -> space.writeAll(List.of(jobIn(1), jobIn(2))), "the same key");
     assertRefused(() -> space.claim(one, Template.exactly(jobIn(2))), "the same variable");
     assertRefused(() -> space.claim(JOB, JOB), "the same variable");
-    assertRefused(() -> space.claim(Template.of("a", bind("x")), Template.of("b", bind("y"))), "the same variable");
+    assertRefused(
+        () -> space.claim(Template.of("a", bind("x")), Template.of("b", bind("y"))),
+        "the same variable");
     assertRefused(() -> space.writeIfAbsent(JOB, jobIn(1)), "the tuple's key");
     assertRefused(() -> space.replace(one, jobIn(2)), "the tuple's key");
-    assertThat(Call.failureOf(space.async().replace(JOB, jobIn(1)))).hasMessageContaining("split");
+    assertThat(
+            Call.failureOf(
+                space.async().writeBatch(List.of(Write.of(jobIn(1)), Write.of(jobIn(2))))))
+        .hasMessageContaining("split");
     assertThat(space.count(Template.all())).isZero();
   }
 
@@ -301,7 +319,9 @@ class SplitSpaceTest {
       assertThatIllegalStateException().isThrownBy(transaction::fence);
       assertRefused(() -> transaction.take(JOB), "give the key a value");
       transaction.take(Template.exactly(jobIn(3)));
-      assertThat(space.admin().status().holders()).map(Status.Holder::fence).containsExactly(transaction.fence());
+      assertThat(space.admin().status().holders())
+          .map(Status.Holder::fence)
+          .containsExactly(transaction.fence());
       assertRefused(() -> transaction.take(Template.exactly(jobIn(2))), "the same key");
       Lease done = transaction.write(Tuple.of("done", keyIn(3)));
       transaction.commit();
@@ -322,7 +342,8 @@ class SplitSpaceTest {
         Claim claim = space.claim(List.of(Input.take(Template.exactly(jobIn(3)))), brief)) {
       transaction.take(Template.exactly(jobIn(2)));
       List<java.time.Instant> first = expiries();
-      dev.dengon.acceptance.support.Conditions.eventually(() -> assertThat(expiries()).hasSize(2).doesNotContainAnyElementsOf(first));
+      dev.dengon.acceptance.support.Conditions.eventually(
+          () -> assertThat(expiries()).hasSize(2).doesNotContainAnyElementsOf(first));
       claim.commit();
       transaction.commit();
     }
