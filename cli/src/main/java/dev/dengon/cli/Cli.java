@@ -68,6 +68,8 @@ final class Cli {
     commands.put("spaces", AdminCommands.Spaces.class);
     commands.put("drop", AdminCommands.Drop.class);
     commands.put("cluster", ClusterCommand.class);
+    commands.put("backup", BackupCommands.Backup.class);
+    commands.put("restore", BackupCommands.Restore.class);
     commands.put("demo", DemoCommand.class);
     commands.put("bench", LauncherCommand.Bench.class);
     commands.put("classpath", LauncherCommand.Classpath.class);

@@ -5,6 +5,10 @@ import dev.dengon.command.ClusterRequest;
 import dev.dengon.command.ClusterStatus;
 import dev.dengon.spi.SpaceUrl;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /**
  * Shows and changes a cluster through any of its nodes. A change that was interrupted is finished
@@ -44,9 +48,34 @@ public final class Cluster {
     return ask(new ClusterRequest(ClusterRequest.Action.REMOVE, node, ""));
   }
 
-  private ClusterStatus ask(ClusterRequest request) {
+  /** Writes a backup into a file. If a node is lost midway, it starts over with the next. */
+  public void backUp(Path file) {
+    var _ =
+        withAnyNode(
+            link -> {
+              try (OutputStream out = Files.newOutputStream(file)) {
+                link.backUp(piece -> write(piece, out, file));
+              }
+              return file;
+            });
+  }
+
+  /** Unchecked, since another node would do no better. */
+  private static void write(byte[] piece, OutputStream out, Path file) {
     try {
-      return new Route(settings.servers()).round(link -> link.manage(request));
+      out.write(piece);
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot write " + file + ": " + e.getMessage(), e);
+    }
+  }
+
+  private ClusterStatus ask(ClusterRequest request) {
+    return withAnyNode(link -> link.manage(request));
+  }
+
+  private <T> T withAnyNode(Link.Opening<T> opening) {
+    try {
+      return new Route(settings.servers()).round(opening);
     } catch (IOException e) {
       throw new UnreachableException(
           "cannot reach a Dengon server at " + settings.describeServers() + ": " + Link.describe(e),

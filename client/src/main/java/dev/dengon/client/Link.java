@@ -23,6 +23,7 @@ import java.net.Proxy;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One greeted connection. At any time one thread may read it, and one may write it. */
@@ -125,6 +126,30 @@ final class Link {
       }
     } catch (MalformedException e) {
       throw new IOException(NOT_DENGON, e);
+    } finally {
+      close();
+    }
+  }
+
+  /** Asks for a backup in place of a greeting, and hands over its pieces in order. */
+  void backUp(Consumer<byte[]> pieces) throws IOException {
+    Envelope.write(output, new dev.dengon.command.BackupRequest());
+    flush();
+    try {
+      while (true) {
+        awaitFrame(MAX_KEPT_BYTES, Route.MAX_PATIENCE_MILLIS);
+        ReplyReader.Answer answer = nextAnswer();
+        if (answer == null) {
+          continue;
+        }
+        switch (answer.reply()) {
+          case Reply.Tuples piece -> pieces.accept(piece.tuples().getFirst().get(0, byte[].class));
+          case Reply.Failure failure -> throw new DengonException(failure.message());
+          default -> {
+            return;
+          }
+        }
+      }
     } finally {
       close();
     }

@@ -47,6 +47,12 @@ public interface Storage extends AutoCloseable {
         new DengonException("this server keeps its spaces in memory, and is part of no cluster"));
   }
 
+  /** Writes a backup, which can take long, and closes the stream only if it is whole. */
+  default void backUp(java.io.OutputStream out) throws java.io.IOException {
+    throw new java.io.IOException(
+        "this server keeps its spaces in memory; copy one with 'dengon dump'");
+  }
+
   /** Returns a future that fails, saying why, if the storage stops by itself. */
   CompletableFuture<Void> failure();
 

@@ -12,14 +12,12 @@ import org.jspecify.annotations.Nullable;
  * has stopped. Safe for any number of threads.
  */
 final class DataDirectory implements AutoCloseable {
-  private static final String RAFT = "raft";
-  private static final String MARKS = "marks";
-
   private final Path root;
   private final DirectoryLock lock;
   private final Manifest manifest;
   private final boolean isNew;
-  private final Map<String, HighWaterMark> marks = new java.util.concurrent.ConcurrentHashMap<>();
+  private final Map<GroupFiles, HighWaterMark> marks =
+      new java.util.concurrent.ConcurrentHashMap<>();
 
   /** Tells how many bytes the disk has left. A test can put in its own. */
   volatile java.util.function.LongSupplier gauge;
@@ -28,7 +26,11 @@ final class DataDirectory implements AutoCloseable {
     this.root = root;
     this.lock = lock;
     this.manifest = Manifest.open(root);
-    this.isNew = DiskFiles.list(raftRoot()).isEmpty();
+    List<GroupFiles> groups = GroupFiles.in(root);
+    for (GroupFiles group : groups) {
+      GroupCheck.run(group);
+    }
+    this.isNew = groups.isEmpty();
     this.gauge = root.toFile()::getUsableSpace;
   }
 
@@ -55,7 +57,8 @@ final class DataDirectory implements AutoCloseable {
       throw new IOException(root + " is not a directory");
     } else if (Files.exists(root.resolve(Manifest.NAME))) {
       return;
-    } else if (Files.exists(root.resolve(RAFT)) && Files.exists(root.resolve(DirectoryLock.NAME))) {
+    } else if (Files.exists(root.resolve(GroupFiles.RAFT))
+        && Files.exists(root.resolve(GroupFiles.MARKS))) {
       throw new DamageException(root.resolve(Manifest.NAME), "is missing");
     } else if (!isEmpty(root)) {
       throw new IOException(
@@ -74,7 +77,7 @@ final class DataDirectory implements AutoCloseable {
 
   /** Returns the directory under which Ratis keeps one for each group. */
   Path raftRoot() {
-    return root.resolve(RAFT);
+    return root.resolve(GroupFiles.RAFT);
   }
 
   /** Returns whether the directory held no group when it was opened. */
@@ -88,7 +91,14 @@ final class DataDirectory implements AutoCloseable {
 
   /** Returns how many bytes all groups together may store, given what they store now. */
   long room(long storedBytes) {
-    return DiskRoom.of(usableBytes(), storedBytes, Math.max(1, marks.size()));
+    long logs = 0;
+    long snapshots = 0;
+    for (GroupFiles group : marks.keySet()) {
+      logs += DiskFiles.bytesIn(group.log());
+      snapshots += DiskFiles.bytesIn(group.snapshots());
+    }
+    return new DiskRoom(usableBytes(), logs, snapshots, Math.max(1, marks.size()))
+        .bytes(storedBytes);
   }
 
   /** Returns why a write is refused when it does not fit into {@link #room}. */
@@ -110,18 +120,15 @@ final class DataDirectory implements AutoCloseable {
             failure);
   }
 
-  /** Returns the mark of the group whose directory has this name, which is about to start. */
-  synchronized HighWaterMark markOf(String group) throws IOException {
+  /** Returns the mark of a group that is about to start. */
+  synchronized HighWaterMark markOf(org.apache.ratis.protocol.RaftGroupId id) throws IOException {
+    GroupFiles group = GroupFiles.of(root, id);
     HighWaterMark mark = marks.get(group);
     if (mark == null) {
-      mark = new HighWaterMark(root.resolve(MARKS).resolve(group), filesOf(group));
+      mark = new HighWaterMark(group);
       marks.put(group, mark);
     }
     return mark;
-  }
-
-  private GroupFiles filesOf(String group) {
-    return new GroupFiles(raftRoot().resolve(group));
   }
 
   @Nullable String property(String name) {

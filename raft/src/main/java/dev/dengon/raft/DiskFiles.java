@@ -28,6 +28,12 @@ final class DiskFiles {
     }
   }
 
+  /** Adds up a directory's files, which may come and go meanwhile. */
+  static long bytesIn(Path directory) {
+    java.io.File[] files = directory.toFile().listFiles();
+    return files == null ? 0 : Stream.of(files).mapToLong(java.io.File::length).sum();
+  }
+
   /** Makes a directory if need be, and keeps all but its owner out. */
   static void makePrivateDirectory(Path directory) throws IOException {
     Files.createDirectories(directory);

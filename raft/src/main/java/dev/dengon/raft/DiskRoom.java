@@ -3,28 +3,29 @@ package dev.dengon.raft;
 /**
  * How much may be stored on a disk that is filling up. Taking a tuple out needs room too: its entry
  * in the log, and then a snapshot beside the old one before the log can go.
+ *
+ * @param usableBytes what the disk has left
+ * @param logBytes what the logs take, and give back after the next snapshots
  */
-final class DiskRoom {
-  /** For each group: the segment being written, and the one before it until a snapshot is done. */
-  private static final long RESERVE_BYTES_PER_GROUP = 16 << 20;
-
-  private static final long RESERVE_BYTES = 8 << 20;
+record DiskRoom(long usableBytes, long logBytes, long snapshotBytes, int groups) {
+  /** Left alone by snapshots, for the log to go on in. */
+  private static final long LAST_BYTES = 8 << 20;
 
   /** The room moves in steps, so that it is not logged anew for each change on the disk. */
   private static final long STEP_BYTES = 256 << 10;
 
-  private DiskRoom() {}
-
-  /**
-   * Returns how many bytes may be stored in all. Growing by G from S takes G in the log and S + G
-   * in the next snapshot, and the reserve must remain after both.
-   */
-  static long of(long usableBytes, long storedBytes, int groups) {
-    long growth = (usableBytes - reserve(groups) - storedBytes) / 2;
-    return Math.max(0, storedBytes + growth) / STEP_BYTES * STEP_BYTES;
+  /** For each group: the least log that is worth a snapshot, and the segments at its two ends. */
+  long reserve() {
+    return LAST_BYTES + 2L * groups * SnapshotPace.minLogBytes();
   }
 
-  static long reserve(int groups) {
-    return RESERVE_BYTES + groups * RESERVE_BYTES_PER_GROUP;
+  /**
+   * Returns how many bytes may be stored in all. Beside the reserve, the disk must hold that much
+   * two and a half times: an old snapshot, a log of half its size, and the new snapshot.
+   */
+  long bytes(long storedBytes) {
+    long capacity = usableBytes + logBytes + Math.min(snapshotBytes, storedBytes);
+    long room = Math.min((capacity - reserve()) * 2 / 5, usableBytes - LAST_BYTES);
+    return Math.max(0, room) / STEP_BYTES * STEP_BYTES;
   }
 }

@@ -21,7 +21,7 @@ import java.util.function.Supplier;
 /** The spaces of a data directory, served within this process by what a server would use. */
 public final class FileSpaces implements AutoCloseable {
   final RaftNode node;
-  private final EmbeddedEdge edge;
+  final EmbeddedEdge edge;
   private boolean closed;
 
   /** With no config to go by, a space is split if its stored tuples are. */

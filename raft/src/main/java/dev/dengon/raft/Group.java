@@ -55,7 +55,8 @@ final class Group {
     LeaderMemory memory = new LeaderMemory(limit -> host.rooms.inMemory(number, limit));
     RaftJournal journal =
         new RaftJournal(memory::follow, limit -> host.rooms.onDisk(number, limit));
-    SpaceMachine machine = new SpaceMachine(journal, host::failToStore);
+    SpaceMachine machine =
+        new SpaceMachine(journal, host.directory.markOf(idOf(number)), host::failToStore);
     RaftServer server = host.serverFor(idOf(number), machine);
     RaftClientReply reply =
         server.groupManagement(

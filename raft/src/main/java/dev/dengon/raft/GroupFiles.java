@@ -4,12 +4,19 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Properties;
+import java.util.stream.Stream;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.thirdparty.com.google.protobuf.InvalidProtocolBufferException;
 
 /** Where Ratis keeps one group's files, and what is in the two that have no checksum. */
 record GroupFiles(Path directory) {
+  static final String RAFT = "raft";
+
+  /** Apart from the groups' directories, so that the loss of a whole one shows. */
+  static final String MARKS = "marks";
+
   /** A file as it was. Ratis changes its version whenever it changes its bytes. */
   record Seal(long version, int checksum) {
     static final Seal ABSENT = new Seal(-1, 0);
@@ -23,12 +30,50 @@ record GroupFiles(Path directory) {
 
   record Members(LogEntryProto entry, Seal seal) {}
 
+  static GroupFiles of(Path root, org.apache.ratis.protocol.RaftGroupId group) {
+    return of(root, group.getUuid().toString());
+  }
+
+  private static GroupFiles of(Path root, String name) {
+    return new GroupFiles(root.resolve(RAFT).resolve(name));
+  }
+
+  /** Returns each group of which a data directory has any trace. */
+  static List<GroupFiles> in(Path root) throws IOException {
+    return Stream.concat(
+            DiskFiles.list(root.resolve(RAFT)).stream().filter(Files::isDirectory),
+            DiskFiles.list(root.resolve(MARKS)).stream())
+        .map(path -> path.getFileName().toString())
+        .filter(name -> name.matches("[0-9a-f-]{36}"))
+        .distinct()
+        .map(name -> of(root, name))
+        .toList();
+  }
+
+  Path mark() {
+    return directory
+        .resolve(Path.of("..", "..", MARKS))
+        .resolve(directory.getFileName())
+        .normalize();
+  }
+
   Path log() {
     return directory.resolve("current");
   }
 
   Path snapshots() {
     return directory.resolve("sm");
+  }
+
+  /** A crash while Ratis puts a leader's snapshot in place leaves the old directory beside it. */
+  List<Path> snapshotFiles() throws IOException {
+    List<Path> files = DiskFiles.list(snapshots());
+    for (Path aside : DiskFiles.list(directory)) {
+      if (files.isEmpty() && aside.toString().startsWith(snapshots() + DiskFiles.UNFINISHED)) {
+        files = DiskFiles.list(aside);
+      }
+    }
+    return files;
   }
 
   Path voteFile() {

@@ -26,7 +26,7 @@ final class Groups implements AutoCloseable {
   final Rooms rooms;
   final CompletableFuture<Void> failure = new CompletableFuture<>();
 
-  private final DataDirectory directory;
+  final DataDirectory directory;
   private final Map<RaftGroupId, StateMachine> machines = new ConcurrentHashMap<>();
   private @Nullable RaftServer server;
   private volatile List<Group> all = List.of();

@@ -75,7 +75,8 @@ final class HighWaterMark {
   private Seal members;
 
   /** Takes over the file, or makes it, and notes there that the group is running. */
-  HighWaterMark(Path path, GroupFiles group) throws IOException {
+  HighWaterMark(GroupFiles group) throws IOException {
+    Path path = group.mark();
     if (!Files.exists(path)) {
       DiskFiles.makePrivateDirectory(path.resolveSibling("."));
       DiskFiles.replace(path, Reading.NONE.encode());

@@ -22,7 +22,7 @@ final class Identity {
 
   private static final String ID = "id";
   private static final String NODE = "node";
-  private static final String GROUPS = "groups";
+  static final String GROUPS = "groups";
   private static final String FOUNDERS = "founders";
   private static final String CLUSTER = "cluster";
   private static final String FORMED = "formed";

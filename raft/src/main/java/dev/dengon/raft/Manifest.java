@@ -29,13 +29,18 @@ final class Manifest {
 
   /** Reads the directory's manifest, or writes its first. */
   static Manifest open(Path directory) throws IOException {
-    Manifest manifest = new Manifest(directory.resolve(NAME));
-    if (Files.exists(manifest.file)) {
-      manifest.read();
-    } else {
-      manifest.set("format", Integer.toString(FORMAT));
+    if (!Files.exists(directory.resolve(NAME))) {
+      create(directory, java.util.Map.of());
     }
+    Manifest manifest = new Manifest(directory.resolve(NAME));
+    manifest.read();
     return manifest;
+  }
+
+  static void create(Path directory, java.util.Map<String, String> facts) throws IOException {
+    Manifest manifest = new Manifest(directory.resolve(NAME));
+    manifest.properties.putAll(facts);
+    manifest.set("format", Integer.toString(FORMAT));
   }
 
   private void read() throws IOException {

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class RaftNode implements Storage {
   private final NodeOptions options;
   private final Layout layout;
-  private final DataDirectory directory;
+  final DataDirectory directory;
   private final Groups groups;
   private final Neighbours neighbours;
   private final Membership membership;
@@ -171,6 +171,11 @@ public final class RaftNode implements Storage {
   @Override
   public CompletableFuture<ClusterStatus> manage(ClusterRequest request) {
     return neighbours.inBackground(() -> membership.manage(request));
+  }
+
+  @Override
+  public void backUp(java.io.OutputStream out) throws IOException {
+    Backups.write(groups.all(), out);
   }
 
   @Override

@@ -42,12 +42,14 @@ final class RatisSettings {
     RaftServerConfigKeys.setCloseThreshold(properties, TimeDuration.valueOf(36_500, TimeUnit.DAYS));
     RaftServerConfigKeys.LeaderElection.setLeaderStepDownWaitTime(properties, millis(2000));
 
+    // A backup reads on any node, and must have all that the leader acknowledged.
+    RaftServerConfigKeys.Read.setOption(properties, RaftServerConfigKeys.Read.Option.LINEARIZABLE);
+
     RaftServerConfigKeys.Log.Appender.setWaitTimeMin(properties, millis(0));
     // The commit index would otherwise take an entry, and a sync, of its own after each batch.
     RaftServerConfigKeys.Log.setLogMetadataEnabled(properties, false);
     // The log is purged by whole segments.
-    long segmentBytes =
-        Math.min(8 << 20, Long.getLong(SnapshotPace.MIN_LOG_PROPERTY, 16 << 20) / 2);
+    long segmentBytes = Math.min(8 << 20, SnapshotPace.minLogBytes() / 2);
     RaftServerConfigKeys.Log.setSegmentSizeMax(properties, SizeInBytes.valueOf(segmentBytes));
     RaftServerConfigKeys.Log.setSegmentCacheNumMax(properties, 2);
     // Retries are told apart in the state machine, and Ratis never sees one.

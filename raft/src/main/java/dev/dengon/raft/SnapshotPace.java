@@ -18,11 +18,15 @@ final class SnapshotPace {
   /** Past this much of the memory budget, a snapshot would hold up a stop for seconds. */
   private static final long MAX_STORED_AT_STOP = 256 << 20;
 
-  private final long minLog = Long.getLong(MIN_LOG_PROPERTY, 16 << 20);
+  private final long minLog = minLogBytes();
   private long logged;
   private long loggedAtLastTry;
   private long lastFileBytes;
   private long storedAtLastSnapshot;
+
+  static long minLogBytes() {
+    return Long.getLong(MIN_LOG_PROPERTY, 16 << 20);
+  }
 
   /** Counts a log entry, and returns whether a snapshot should now be tried. */
   synchronized boolean isDueAfter(long entryBytes, long applyNanos, long storedBytes) {

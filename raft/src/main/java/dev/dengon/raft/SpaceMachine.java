@@ -34,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SpaceMachine extends BaseStateMachine implements Snapshotter.Source {
   private final RaftJournal journal;
+  private final HighWaterMark mark;
   private final Consumer<Throwable> onFailure;
   private final SnapshotFiles snapshots = new SnapshotFiles();
   private final Snapshotter snapshotter = new Snapshotter(this, snapshots);
@@ -54,7 +55,8 @@ final class SpaceMachine extends BaseStateMachine implements Snapshotter.Source 
 
   private volatile long storedBytes;
 
-  SpaceMachine(RaftJournal journal, Consumer<Throwable> onFailure) {
+  SpaceMachine(RaftJournal journal, HighWaterMark mark, Consumer<Throwable> onFailure) {
+    this.mark = mark;
     this.journal = journal;
     this.onFailure = onFailure;
   }
@@ -156,6 +158,7 @@ final class SpaceMachine extends BaseStateMachine implements Snapshotter.Source 
     ByteString data = entry.getStateMachineLogEntry().getLogData();
     long start = System.nanoTime();
     try {
+      mark.reached(entry.getIndex());
       synchronized (lock) {
         TermIndex before = boundary;
         boundary = null;

@@ -25,9 +25,11 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -149,7 +151,10 @@ final class Connection extends ChannelInboundHandlerAdapter implements Peer {
     requireNonNull(greetingDeadline).cancel();
     ClusterRequest request = hub.requests.clusterRequest(inbox.frames);
     if (request != null) {
-      manage(request);
+      answerOnce(hub.storage.manage(request), outbox::endWith);
+      return;
+    } else if (hub.requests.asksForBackup(inbox.frames)) {
+      answerOnce(BackupSender.start(hub.storage, channel), _ -> {});
       return;
     }
     Hello hello = hub.requests.hello(inbox.frames);
@@ -175,22 +180,21 @@ final class Connection extends ChannelInboundHandlerAdapter implements Peer {
     close(null);
   }
 
-  private void manage(ClusterRequest request) {
+  /** Keeps up the pulse until the one request of this connection is done, and then closes it. */
+  private <T> void answerOnce(CompletableFuture<T> outcome, Consumer<T> answer) {
     inbox.skipFrame();
     managing = true;
     hub.pulse.add(this, hub.storage.members());
     var _ =
-        hub.storage
-            .manage(request)
-            .whenCompleteAsync(
-                (status, failure) -> {
-                  if (status != null) {
-                    outbox.endWith(status);
-                  }
-                  close(status != null ? null : refusalOf(requireNonNull(failure)));
-                  hub.sendReplies();
-                },
-                hub.edge);
+        outcome.whenCompleteAsync(
+            (result, failure) -> {
+              if (failure == null) {
+                answer.accept(result);
+              }
+              close(failure == null ? null : refusalOf(failure));
+              hub.sendReplies();
+            },
+            hub.edge);
   }
 
   private static Reply.Failure refusalOf(Throwable failure) {

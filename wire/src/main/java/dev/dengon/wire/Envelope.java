@@ -2,6 +2,7 @@ package dev.dengon.wire;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.dengon.command.BackupRequest;
 import dev.dengon.command.ClusterRequest;
 import dev.dengon.command.ClusterStatus;
 import dev.dengon.command.Redirect;
@@ -15,9 +16,14 @@ public final class Envelope {
   private static final int ELEMENTS = 3;
   private static final Map<Class<?>, String> TAGS =
       Map.of(
-          Redirect.class, "dengon-redirect",
-          ClusterRequest.class, "dengon-cluster",
-          ClusterStatus.class, "dengon-cluster");
+          BackupRequest.class,
+          "dengon-backup",
+          Redirect.class,
+          "dengon-redirect",
+          ClusterRequest.class,
+          "dengon-cluster",
+          ClusterStatus.class,
+          "dengon-cluster");
 
   private Envelope() {}
 

@@ -11,6 +11,9 @@ public final class Protocol {
   /** The request id of what concerns the connection as a whole. */
   public static final long CONNECTION = 0;
 
+  /** The request id of a backup's pieces. */
+  public static final long BACKUP = 1;
+
   /** The longest first frame, so that a stranger's bytes are turned away at once. */
   public static final int MAX_HELLO_BYTES = 4096;
 

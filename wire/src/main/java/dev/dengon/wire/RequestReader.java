@@ -1,6 +1,7 @@
 package dev.dengon.wire;
 
 import dev.dengon.Limits;
+import dev.dengon.command.BackupRequest;
 import dev.dengon.command.ClusterRequest;
 import dev.dengon.command.Command;
 import dev.dengon.command.Event;
@@ -50,6 +51,10 @@ public final class RequestReader {
   /** Reads a first frame if it concerns the cluster. */
   public @Nullable ClusterRequest clusterRequest(FrameInput input) {
     return Envelope.read(values, input, ClusterRequest.class);
+  }
+
+  public boolean asksForBackup(FrameInput input) {
+    return Envelope.read(values, input, BackupRequest.class) != null;
   }
 
   /** Returns the id of the next request, of which only the start need have arrived or be valid. */
