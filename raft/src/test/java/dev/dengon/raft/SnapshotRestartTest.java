@@ -118,6 +118,7 @@ class SnapshotRestartTest {
     Path group = file.getParent().getParent();
     Path copy = Files.copy(file, elsewhere.resolve("copy"));
     FileUtils.deleteFully(group);
+    Files.delete(new GroupFiles(group).mark());
     SpaceMachine.seed(group, copy);
 
     try (FileSpaces spaces = open()) {
