@@ -3,7 +3,6 @@ package dev.dengon.acceptance.partitions;
 import static dev.dengon.Match.any;
 import static dev.dengon.Match.bind;
 import static dev.dengon.Match.oneOf;
-import static dev.dengon.Output.valueOf;
 import static dev.dengon.acceptance.support.Conditions.awaitWaiters;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
@@ -282,11 +281,12 @@ class SplitSpaceTest {
   void anExchangeMustKeepTheKey() throws Exception {
     space.write(Tuple.of("hits", "home", 1));
     List<Input> open = List.of(Input.take(Template.of("hits", bind("page"), bind("n"))));
-    space.exchange(open, List.of(Output.of("hits", valueOf("page"), valueOf("n").plus(1))));
+    space.exchange(
+        open, List.of(Output.of("hits", Output.valueOf("page"), Output.valueOf("n").plus(1))));
     space.exchange(
         List.of(Input.take(Template.of("hits", "home", bind("n")))),
-        List.of(Output.of("hits", "home", valueOf("n").plus(1))));
-    for (Object key : List.of("home", valueOf("n"), valueOf("page").plus(1))) {
+        List.of(Output.of("hits", "home", Output.valueOf("n").plus(1))));
+    for (Object key : List.of("home", Output.valueOf("n"), Output.valueOf("page").plus(1))) {
       assertRefused(() -> space.exchange(open, List.of(Output.of("hits", key))), "the inputs' key");
     }
     assertThat(space.readAll(Template.all())).containsExactly(Tuple.of("hits", "home", 3));
