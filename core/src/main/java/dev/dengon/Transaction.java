@@ -34,8 +34,8 @@ public interface Transaction extends Operations, AutoCloseable {
   void renew();
 
   /**
-   * Runs the action once, on a virtual thread, if the transaction is found lost or its lease could
-   * not be renewed in time. It is the cue to stop work that another holder may be doing.
+   * Runs the action once, on a thread of its own, if the transaction is found lost or its lease
+   * could not be renewed in time. It is the cue to stop work that another holder may be doing.
    */
   void onLost(Runnable action);
 

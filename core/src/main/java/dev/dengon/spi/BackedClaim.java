@@ -1,5 +1,7 @@
 package dev.dengon.spi;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dengon.Claim;
 import dev.dengon.Tuple;
 import dev.dengon.command.Command;
@@ -20,8 +22,9 @@ final class BackedClaim extends BackedTransaction implements Claim {
   private final Command.Acquire request;
   private final Reply.Claimed grant;
 
-  BackedClaim(Backend backend, Command.Acquire request, Reply.Claimed grant) {
-    super(backend, grant.transaction(), request.options());
+  BackedClaim(
+      Backend backend, Command.Acquire request, Reply.Claimed grant, @Nullable LeaseKeeper keeper) {
+    super(backend, grant.transaction(), request.options(), keeper);
     this.request = request;
     this.grant = grant;
   }
@@ -47,8 +50,11 @@ final class BackedClaim extends BackedTransaction implements Claim {
 
   @Override
   public Optional<Claim> commitAndNext() {
-    Reply.Claimed next = commit(true).next();
-    return next == null ? Optional.empty() : Optional.of(new BackedClaim(backend, request, next));
+    OpeningCall call = commit(true);
+    Reply.Claimed next = ((Reply.Committed) requireNonNull(call.reply())).next();
+    return next == null
+        ? Optional.empty()
+        : Optional.of(new BackedClaim(backend, request, next, call.keeper()));
   }
 
   @Override

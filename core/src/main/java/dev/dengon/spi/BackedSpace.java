@@ -46,10 +46,10 @@ public class BackedSpace extends BackedOperations implements Space {
 
   @Override
   public Transaction begin(ClaimOptions options) {
-    return new BackedTransaction(
-        backend,
-        Results.number(finish(new Command.Begin(requireNonNull(options, "options")))),
-        options);
+    OpeningCall call =
+        new OpeningCall(backend, 0, new Command.Begin(requireNonNull(options, "options")), options);
+    long id = Results.number(Caller.finish(backend, call));
+    return new BackedTransaction(backend, id, options, call.keeper());
   }
 
   @Override
@@ -67,8 +67,9 @@ public class BackedSpace extends BackedOperations implements Space {
       throws InterruptedException {
     Command.Acquire command =
         new Command.Acquire(List.copyOf(inputs), requireNonNull(options, "options"), timeout);
-    return call(command) instanceof Reply.Claimed claimed
-        ? new BackedClaim(backend, command, claimed)
+    OpeningCall call = new OpeningCall(backend, 0, command, options);
+    return Caller.call(backend, call) instanceof Reply.Claimed claimed
+        ? new BackedClaim(backend, command, claimed, call.keeper())
         : null;
   }
 

@@ -41,12 +41,12 @@ class BackedTransaction extends BackedOperations implements Transaction {
   /** Guarded by {@code this}, which is also held while a batch is sent, to keep calls in order. */
   private volatile @Nullable Batch unsent;
 
-  BackedTransaction(Backend backend, long id, ClaimOptions options) {
+  BackedTransaction(Backend backend, long id, ClaimOptions options, @Nullable LeaseKeeper keeper) {
     super(backend);
     this.id = id;
     this.options = options;
-    if (options.deadline() != null || !options.autoRenew() || backend.needsRenewals()) {
-      keeper = LeaseKeeper.start(backend, id, options);
+    if (keeper != null) {
+      this.keeper = keeper;
     }
   }
 
@@ -135,18 +135,20 @@ class BackedTransaction extends BackedOperations implements Transaction {
     commit(false);
   }
 
-  final Reply.Committed commit(boolean next) {
+  /** Returns the answered call, which may have opened the next claim. */
+  final OpeningCall commit(boolean next) {
     if (!state.compareAndSet(OPEN, ENDED)) {
       checkOpen();
     }
     Batch batch = unsent == null ? null : takeUnsent();
     try {
       Command commit = new Command.Commit(batch == null ? List.of() : batch.writes, next);
-      Reply.Committed committed = (Reply.Committed) Caller.finish(backend, id, commit);
+      OpeningCall call = new OpeningCall(backend, id, commit, options);
+      Reply.Committed committed = (Reply.Committed) Caller.finish(backend, call);
       if (batch != null) {
         batch.firstId = committed.firstId();
       }
-      return committed;
+      return call;
     } catch (TransactionLostException lost) {
       state.set(LOST);
       throw lost;
@@ -221,7 +223,8 @@ class BackedTransaction extends BackedOperations implements Transaction {
   private synchronized LeaseKeeper keeper() {
     LeaseKeeper known = keeper;
     if (known == null) {
-      known = LeaseKeeper.start(backend, id, options);
+      known = new LeaseKeeper(backend, id, options);
+      known.setAlarm();
       keeper = known;
     }
     return known;

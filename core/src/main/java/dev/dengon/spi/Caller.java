@@ -15,10 +15,14 @@ final class Caller {
    */
   static Reply call(Backend backend, long transaction, Command command)
       throws InterruptedException {
+    return call(backend, new Call(transaction, command));
+  }
+
+  static Reply call(Backend backend, Call call) throws InterruptedException {
     if (Thread.interrupted()) {
       throw new InterruptedException();
     }
-    Reply reply = finish(backend, transaction, command);
+    Reply reply = finish(backend, call);
     if (reply instanceof Reply.None && Thread.interrupted()) {
       throw new InterruptedException();
     }
@@ -27,7 +31,10 @@ final class Caller {
 
   /** Makes a call and sees it through. An interrupt only cuts a wait short, and stays set. */
   static Reply finish(Backend backend, long transaction, Command command) {
-    Call call = new Call(transaction, command);
+    return finish(backend, new Call(transaction, command));
+  }
+
+  static Reply finish(Backend backend, Call call) {
     if (!backend.submitAndWait(call)) {
       withdrawAndWait(backend, call);
       Thread.currentThread().interrupt();

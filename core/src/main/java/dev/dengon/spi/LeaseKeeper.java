@@ -8,6 +8,7 @@ import dev.dengon.command.Reply;
 import dev.dengon.value.Durations;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class LeaseKeeper {
   /** Two renewals can go astray before the lease does. */
   private static final int RENEWALS_PER_LEASE = 3;
+
+  private static final long CARRIER_WAIT_MILLIS = 500;
 
   private final Backend backend;
   private final Clock clock;
@@ -33,7 +36,8 @@ final class LeaseKeeper {
   private boolean stopped;
   private boolean lost;
 
-  private LeaseKeeper(Backend backend, long transaction, ClaimOptions options) {
+  /** It does nothing until {@link #setAlarm} is called. */
+  LeaseKeeper(Backend backend, long transaction, ClaimOptions options) {
     this.backend = backend;
     this.clock = backend.clock();
     this.transaction = transaction;
@@ -45,19 +49,33 @@ final class LeaseKeeper {
     this.confirmedUntil = Durations.after(now, leaseMillis);
   }
 
-  static LeaseKeeper start(Backend backend, long transaction, ClaimOptions options) {
-    LeaseKeeper keeper = new LeaseKeeper(backend, transaction, options);
-    keeper.setAlarm();
-    return keeper;
-  }
-
   synchronized void onLost(Runnable action) {
     if (lost) {
-      Thread.startVirtualThread(action);
+      runSoon(action);
     } else {
       actions = actions != null ? actions : new ArrayList<>(1);
       actions.add(action);
     }
+  }
+
+  /** The jobs that an action is to stop may hold every carrier, so a platform thread stands by. */
+  private static void runSoon(Runnable action) {
+    AtomicBoolean begun = new AtomicBoolean();
+    Runnable once =
+        () -> {
+          if (begun.compareAndSet(false, true)) {
+            action.run();
+          }
+        };
+    Thread.startVirtualThread(once);
+    Clock real = Clock.system();
+    real.at(
+        Durations.after(real.now(), CARRIER_WAIT_MILLIS),
+        () -> {
+          if (!begun.get()) {
+            Thread.ofPlatform().daemon().name("dengon-on-lost").start(once);
+          }
+        });
   }
 
   /** Notes that a renewal asked for at this time was granted. */
@@ -79,12 +97,12 @@ final class LeaseKeeper {
 
   private synchronized void warn() {
     if (!lost && !stopped && actions != null) {
-      actions.forEach(Thread::startVirtualThread);
+      actions.forEach(LeaseKeeper::runSoon);
     }
     lost |= !stopped;
   }
 
-  private synchronized void setAlarm() {
+  synchronized void setAlarm() {
     long time = lost ? deadline : Math.min(confirmedUntil, deadline);
     if (renews && leaseMillis != Durations.FOREVER) {
       time =
