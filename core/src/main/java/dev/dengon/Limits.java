@@ -17,18 +17,15 @@ public final class Limits {
     NESTING(64, Measure.MAX_DEPTH - 8, "levels of nesting"),
     JOIN_INPUTS(16, 64, "inputs in a join"),
     JOIN_WORK(4_000_000, Long.MAX_VALUE, "tuples tried for one join"),
-    WAITERS(2_000_000, Integer.MAX_VALUE, "blocked calls"),
-    TRANSACTIONS(1_000_000, Integer.MAX_VALUE, "open transactions"),
+    WAITERS(fittingHeap(2_000_000, 3 << 10), Integer.MAX_VALUE, "blocked calls"),
+    TRANSACTIONS(fittingHeap(1_000_000, 4 << 10), Integer.MAX_VALUE, "open transactions"),
     INDEXES(16, 1024, "indexes for tuples of one length"),
     SPACES(10_000, Integer.MAX_VALUE, "spaces"),
     /** By default a third of the heap, which leaves room for indexes, buffers and the collector. */
     MEMORY(Runtime.getRuntime().maxMemory() / 3, Long.MAX_VALUE / 4, "bytes of stored tuples"),
     CONNECTIONS(16_384, Integer.MAX_VALUE, "connections"),
     REQUEST_BYTES(64 << 20, 1 << 30, "bytes in a request"),
-    BUFFER_BYTES(
-        Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 4),
-        Long.MAX_VALUE / 4,
-        "bytes in buffers");
+    BUFFER_BYTES(fittingHeap(256 << 20, 4), Long.MAX_VALUE / 4, "bytes in buffers");
 
     private final long byDefault;
     private final long ceiling;
@@ -38,6 +35,11 @@ public final class Limits {
       this.byDefault = byDefault;
       this.ceiling = ceiling;
       this.what = what;
+    }
+
+    /** Lowers a default on a small heap, so that a refusal comes before the heap runs out. */
+    private static long fittingHeap(long most, long heapBytesForEach) {
+      return Math.min(most, Runtime.getRuntime().maxMemory() / heapBytesForEach);
     }
 
     /** Returns the name of the setting, such as {@code tuple-bytes}. */

@@ -146,6 +146,15 @@ class TupleTest {
   }
 
   @Test
+  void textThatOneLetterWidensWeighsWhatItTakesOnTheHeap() {
+    String ascii = "x".repeat(10_000);
+    assertThat(Tuple.of(ascii + "伝").weight()).isBetween(20_000L, 20_200L);
+    assertThat(Tuple.of(ascii + "伝").encodedSize()).isEqualTo(10_007);
+    assertThat(Tuple.of(ascii + "é").weight()).isBetween(10_000L, 10_200L);
+    assertThat(Tuple.of("伝".repeat(10_000)).weight()).isBetween(30_000L, 30_200L);
+  }
+
+  @Test
   void printsShortAndWithoutControlCharacters() {
     assertThat(Tuple.of("a\"\n", 1.0, new byte[] {15}, Map.of("k", List.of(1))))
         .hasToString("(\"a\\\"\\u000a\", 1.0, 0x0f, {\"k\": [1]})");

@@ -67,7 +67,13 @@ public final class Measure {
 
   static long ofString(String text) {
     long length = utf8Length(text);
-    return pack(length + 1 + (length < 32 ? 0 : lengthBytes(length)), 1, 0);
+    long objects = 1 + (length == text.length() ? 0 : widening(text, length) / BYTES_PER_OBJECT);
+    return pack(length + 1 + (length < 32 ? 0 : lengthBytes(length)), objects, 0);
+  }
+
+  /** One letter beyond Latin-1 makes all of a string take two bytes a char on the heap. */
+  private static long widening(String text, long utf8Length) {
+    return allBitsOf(text) <= 0xff ? 0 : Math.max(0, 2L * text.length() - utf8Length);
   }
 
   static long ofInteger(long number) {
@@ -107,12 +113,16 @@ public final class Measure {
     return length < 256 ? 1 : length < 65_536 ? 2 : 4;
   }
 
-  private static long utf8Length(String text) {
+  private static int allBitsOf(String text) {
     int all = 0;
     for (int i = 0; i < text.length(); i++) {
       all |= text.charAt(i);
     }
-    return all < 0x80 ? text.length() : utf8LengthBeyondAscii(text);
+    return all;
+  }
+
+  private static long utf8Length(String text) {
+    return allBitsOf(text) < 0x80 ? text.length() : utf8LengthBeyondAscii(text);
   }
 
   private static long utf8LengthBeyondAscii(String text) {
