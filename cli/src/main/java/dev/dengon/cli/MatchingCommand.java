@@ -34,7 +34,7 @@ abstract class MatchingCommand extends ClientCommand {
 
     @Override
     void apply(Shell shell, Space space, Template template) {
-      for (Tuple tuple : space.readAll(template, Check.atLeast(0, limit, "--limit"))) {
+      for (Tuple tuple : space.readAll(template, Check.atLeast(1, limit, "--limit"))) {
         shell.out().line(Json.format(tuple));
       }
     }

@@ -25,7 +25,7 @@ class UsageTest extends ShellTestBase {
     run("wirte", "a").failedWith(2, "unknown command \"wirte\"", "write");
     run("write").failedWith(2, "FIELD", "dengon write --help");
     run("take", "--timeuot", "1s", "a").failedWith(2, "--timeout");
-    run("list", "--limit", "-1").failedWith(2, "--limit");
+    run("list", "--limit", "0").failedWith(2, "--limit is at least 1");
     run("count", "--url", "localhost").failedWith(2, "dengon://");
     run("completion", "fish").failedWith(2, "bash and zsh");
   }
