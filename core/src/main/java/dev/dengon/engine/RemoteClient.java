@@ -125,8 +125,7 @@ public final class RemoteClient extends Timer {
     if (backlog > SMALL_BACKLOG_BYTES && clients.keepTooMuch()) {
       reply(
           requestId,
-          Reply.Failure.of(
-              engine.shared.budget.limits.refusal(Limits.Limit.BUFFER_BYTES, clients.keptBytes)),
+          new Reply.Failure(Reply.Failure.Kind.LIMIT, clients.keptBytes + " bytes of unacknowledged replies is past the limits memory and buffer-bytes"),
           false);
     } else if (!waiters.isEmpty() && waiters.containsKey(requestId)) {
       reply(

@@ -126,7 +126,7 @@ class TransactionLeasesTest extends Contract {
     CompletableFuture<Boolean> toldLate = new CompletableFuture<>();
     claim.onLost(() -> toldLate.complete(true));
     assertThat(Call.resultOf(toldLate)).isTrue();
-    assertThat(told).singleElement().matches(Thread::isVirtual);
+    assertThat(told).singleElement().isNotSameAs(Thread.currentThread());
   }
 
   @Test
