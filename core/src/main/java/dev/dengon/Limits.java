@@ -25,7 +25,8 @@ public final class Limits {
     /** By default a third of the heap, which leaves room for indexes, buffers and the collector. */
     MEMORY(Runtime.getRuntime().maxMemory() / 3, Long.MAX_VALUE / 4, "bytes of stored tuples"),
     CONNECTIONS(16_384, Integer.MAX_VALUE, "connections"),
-    REQUEST_BYTES(Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 6), 1 << 30, "bytes in a request"),
+    REQUEST_BYTES(
+        Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 6), 1 << 30, "bytes in a request"),
     BUFFER_BYTES(fittingHeap(256 << 20, 4), Long.MAX_VALUE / 4, "bytes in buffers");
 
     private final long byDefault;

@@ -3,7 +3,6 @@ package dev.dengon.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.dengon.Bytes;
-import dev.dengon.Limits;
 import dev.dengon.command.Command;
 import dev.dengon.command.Fact;
 import dev.dengon.command.Receiver;
@@ -125,7 +124,10 @@ public final class RemoteClient extends Timer {
     if (backlog > SMALL_BACKLOG_BYTES && clients.keepTooMuch()) {
       reply(
           requestId,
-          new Reply.Failure(Reply.Failure.Kind.LIMIT, clients.keptBytes + " bytes of unacknowledged replies is past the limits memory and buffer-bytes"),
+          new Reply.Failure(
+              Reply.Failure.Kind.LIMIT,
+              clients.keptBytes
+                  + " bytes of unacknowledged replies is past the limits memory and buffer-bytes"),
           false);
     } else if (!waiters.isEmpty() && waiters.containsKey(requestId)) {
       reply(
