@@ -8,18 +8,33 @@ import dev.dengon.Limits;
 import dev.dengon.command.Event;
 import dev.dengon.wire.EventWriter;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.proto.RaftProtos.RaftPeerRole;
 import org.apache.ratis.proto.RaftProtos.StateMachineLogEntryProto;
 import org.apache.ratis.statemachine.TransactionContext;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class SpaceMachineTest {
   private final List<Throwable> failures = new ArrayList<>();
-  private final SpaceMachine machine =
-      new SpaceMachine(new RaftJournal(_ -> {}, _ -> null), failures::add);
+  private HighWaterMark mark;
+  private SpaceMachine machine;
+
+  @BeforeEach
+  void start(@TempDir Path directory) throws IOException {
+    mark = new HighWaterMark(new GroupFiles(directory.resolve("raft/group")));
+    machine = new SpaceMachine(new RaftJournal(_ -> {}, _ -> null), mark, failures::add);
+  }
+
+  @AfterEach
+  void stop() throws IOException {
+    mark.close();
+  }
 
   @Test
   void aSnapshotNeverEndsBetweenThePiecesOfABatch() throws IOException {

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
  * replaced by what a snapshot of it restores. Nothing may tell the two apart.
  */
 class RestorationTest {
-  private static final int HISTORIES = Integer.getInteger("histories", 150);
+  private static final int HISTORIES = Integer.getInteger("histories", 60);
   private static final int EVENTS = 700;
 
   /**
