@@ -119,7 +119,6 @@ class SnapshotRestartTest {
     Path copy = Files.copy(file, elsewhere.resolve("copy"));
     FileUtils.deleteFully(group);
     Files.delete(new GroupFiles(group).mark());
-    Files.delete(new GroupFiles(group).mark());
     SpaceMachine.seed(group, copy);
 
     try (FileSpaces spaces = open()) {
