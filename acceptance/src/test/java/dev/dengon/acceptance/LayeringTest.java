@@ -46,11 +46,25 @@ class LayeringTest {
           Map.entry("memory", Set.of("api", "value", "command", "spi", "engine")),
           Map.entry("patterns", Set.of("api")),
           Map.entry("wire", Set.of("api", "value", "command")),
-          Map.entry("server", Set.of("api", "value", "command", "spi", "engine", "wire")),
+          Map.entry("journal", Set.of("api", "value", "command", "spi", "engine")),
+          Map.entry("raft", Set.of("api", "value", "command", "spi", "engine", "journal", "wire")),
+          Map.entry("server", Set.of("api", "value", "command", "spi", "journal", "wire")),
           Map.entry("client", Set.of("api", "value", "command", "spi", "wire")),
           Map.entry("examples", Set.of("api", "patterns", "server")),
           Map.entry(
-              "cli", Set.of("api", "value", "spi", "patterns", "wire", "server", "examples")));
+              "cli",
+              Set.of(
+                  "api",
+                  "value",
+                  "command",
+                  "spi",
+                  "patterns",
+                  "journal",
+                  "wire",
+                  "raft",
+                  "server",
+                  "client",
+                  "examples")));
 
   private static String layerOf(JavaClass type) {
     List<String> path = List.of(type.getPackageName().split("\\.", -1));
@@ -121,6 +135,17 @@ class LayeringTest {
         .dependOnClassesThat(
             belongToAnyOf(Socket.class, ServerSocket.class)
                 .or(assignableTo(java.nio.channels.NetworkChannel.class)))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void onlyTheRaftLayerKnowsRatis() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.dengon.raft..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.apache.ratis..")
         .check(PRODUCT);
   }
 

@@ -201,7 +201,7 @@ public final class TestCluster implements AutoCloseable {
     return InetSocketAddress.createUnresolved("127.0.0.1", port);
   }
 
-  private static int freePort() {
+  public static int freePort() {
     while (true) {
       try (var probe =
           new ServerSocket(PORTS.getAndIncrement(), 1, InetAddress.getLoopbackAddress())) {

@@ -18,7 +18,6 @@ import dev.dengon.Template;
 import dev.dengon.Tuple;
 import dev.dengon.acceptance.support.Call;
 import dev.dengon.acceptance.support.Contract;
-import dev.dengon.acceptance.support.HandClock;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -66,8 +65,7 @@ class DeadLettersTest extends Contract {
     claimJob(LAPSING.withAttempts(2)).fail("二度目", LONG);
 
     assertThat(other.admin().deadLetters(JOB))
-        .containsExactly(
-            new DeadLetter(lease.id(), job(1), 2, "二度目", HandClock.START.plusSeconds(1)));
+        .containsExactly(new DeadLetter(lease.id(), job(1), 2, "二度目", clock.start.plusSeconds(1)));
     assertThat(contents()).isEmpty();
     assertThat(summary().dead()).isOne();
     assertThat(lease.reschedule(Duration.ZERO)).isFalse();

@@ -19,7 +19,6 @@ import dev.dengon.Template;
 import dev.dengon.Transaction;
 import dev.dengon.Tuple;
 import dev.dengon.acceptance.support.Contract;
-import dev.dengon.acceptance.support.HandClock;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -74,8 +73,8 @@ class StatusTest extends Contract {
             row ->
                 List.of(row.verb(), row.count(), row.since(), row.inputs().getFirst().template()))
         .containsExactly(
-            List.of("take", 2L, HandClock.START, JOB.toString()),
-            List.of("read", 1L, HandClock.START.plusSeconds(1), DONE.toString()));
+            List.of("take", 2L, clock.start, JOB.toString()),
+            List.of("read", 1L, clock.start.plusSeconds(1), DONE.toString()));
     assertThat(status().waiting()).allSatisfy(row -> assertThat(row.client()).isNotBlank());
   }
 
@@ -150,8 +149,8 @@ class StatusTest extends Contract {
             new Status.Holder(
                 claim.fence(),
                 holders.getLast().client(),
-                HandClock.START,
-                HandClock.START.plusSeconds(1),
+                clock.start,
+                clock.start.plusSeconds(1),
                 1,
                 List.of("(\"job\", 1)"),
                 List.of("(\"done\", 1)"),

@@ -9,19 +9,28 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** A clock that moves only when a test moves it. Alarms ring on the thread that does so. */
 public final class HandClock implements Clock {
-  public static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
+  private static final Instant FIRST_START = Instant.parse("2030-01-01T00:00:00Z");
+  private static final AtomicInteger CLOCKS_MADE = new AtomicInteger();
 
   /** A server takes a longer step for a stall of its own, and forgives every lease. */
   private static final long STEP_NANOS = ofMillis(500).toNanos();
 
   private record Due(long time, long order, Runnable task) {}
 
+  /**
+   * Each clock starts later than the last, since time never goes back in a cluster that tests
+   * share.
+   */
+  public final Instant start =
+      FIRST_START.plus(Duration.ofDays(7L * CLOCKS_MADE.getAndIncrement()));
+
   private final TreeSet<Due> alarms =
       new TreeSet<>(Comparator.comparingLong(Due::time).thenComparingLong(Due::order));
-  private volatile long now = Duration.between(Instant.EPOCH, START).toNanos();
+  private volatile long now = Duration.between(Instant.EPOCH, start).toNanos();
   private long alarmsSet;
 
   @Override
