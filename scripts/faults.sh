@@ -8,6 +8,8 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 output=$root/acceptance/target/quick
 "$root/build" -q -Dquick -DskipTests -pl acceptance -am package dependency:build-classpath \
   -Dmdep.outputFile=target/quick/classpath >&2
+# The nodes start from an archive of classes, which can be made only from jars.
+"$JDK/bin/jar" --create --file "$output/harness.jar" -C "$output/test-classes" .
 exec "$JDK/bin/java" -Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 \
-  -cp "$(cat "$output/classpath"):$output/test-classes" \
+  -cp "$(cat "$output/classpath"):$output/harness.jar" \
   dev.dengon.acceptance.faults.FaultsCommand "$@"

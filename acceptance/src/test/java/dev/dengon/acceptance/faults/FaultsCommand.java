@@ -53,7 +53,7 @@ final class FaultsCommand implements Callable<Integer> {
     System.out.printf("%d faults with seed %d; data and logs are in %s%n", count, seed, directory);
     Instant start = Instant.now();
     FaultRun.Verdict verdict;
-    try (Deployment deployment = new Deployment(directory, Launch.DENGON, 3)) {
+    try (Deployment deployment = new Deployment(directory, rehearsed(directory), 3)) {
       verdict = new FaultRun(deployment, seed, System.out::println).through(faults);
     } catch (AssertionError | RuntimeException e) {
       e.printStackTrace();
@@ -75,6 +75,17 @@ final class FaultsCommand implements Callable<Integer> {
         verdict.errors());
     Storages.delete(directory);
     return 0;
+  }
+
+  /** A removed node ends by itself, and leaves an archive of classes that others start from sooner. */
+  private Launch rehearsed(Path directory) throws IOException {
+    Path archive = directory.resolve("classes.jsa");
+    Launch recording = Launch.DENGON.with("-XX:ArchiveClassesAtExit=" + archive);
+    try (Deployment rehearsal = new Deployment(directory.resolve("rehearsal"), recording, 3)) {
+      rehearsal.start();
+      rehearsal.removeMember(rehearsal.leaderOf(0));
+    }
+    return Launch.DENGON.with("-XX:SharedArchiveFile=" + archive);
   }
 
   private int failed(Path directory) {

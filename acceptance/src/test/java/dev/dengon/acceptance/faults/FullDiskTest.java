@@ -41,7 +41,7 @@ class FullDiskTest {
             fill(filler);
             return node.hasEnded();
           });
-      assertThat(node.output()).containsIgnoringCase("disk").contains("full");
+      assertThat(node.output()).contains("dengon: cannot write", "No space left");
       Files.delete(filler);
       node.start();
       server.awaitHealthy();

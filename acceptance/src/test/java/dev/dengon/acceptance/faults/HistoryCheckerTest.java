@@ -107,7 +107,7 @@ class HistoryCheckerTest {
 
   @Test
   void findsOneStaleReadAtTheEndOfALongHistory() {
-    List<Step> history = simulate(new Random(2), 5, 100_000, 500);
+    List<Step> history = simulate(new Random(2), 4, 100_000, 500);
     assertThat(HistoryChecker.violations(history)).isEmpty();
 
     long tick = history.getLast().end();
