@@ -48,7 +48,9 @@ class LayeringTest {
           Map.entry("patterns", Set.of("api")),
           Map.entry("wire", Set.of("api", "value", "command")),
           Map.entry("journal", Set.of("api", "value", "command", "spi", "engine")),
-          Map.entry("raft", Set.of("api", "partition", "value", "command", "spi", "engine", "journal", "wire")),
+          Map.entry(
+              "raft",
+              Set.of("api", "partition", "value", "command", "spi", "engine", "journal", "wire")),
           Map.entry("server", Set.of("api", "value", "command", "spi", "journal", "wire")),
           Map.entry("client", Set.of("api", "partition", "value", "command", "spi", "wire")),
           Map.entry("examples", Set.of("api", "patterns", "server")),

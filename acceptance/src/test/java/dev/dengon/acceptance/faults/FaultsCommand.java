@@ -77,7 +77,9 @@ final class FaultsCommand implements Callable<Integer> {
     return 0;
   }
 
-  /** A removed node ends by itself, and leaves an archive of classes that others start from sooner. */
+  /**
+   * A removed node ends by itself, and leaves an archive of classes that others start from sooner.
+   */
   private Launch rehearsed(Path directory) throws IOException {
     Path archive = directory.resolve("classes.jsa");
     Launch recording = Launch.DENGON.with("-XX:ArchiveClassesAtExit=" + archive);
