@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * has stopped. Safe for any number of threads.
  */
 final class DataDirectory implements AutoCloseable {
+  /** Ratis would try for good to record its vote on a full disk, and say nothing. */
+  private static final long MIN_BYTES_TO_START = 1 << 20;
+
   private final Path root;
   private final DirectoryLock lock;
   private final Manifest manifest;
@@ -25,13 +28,16 @@ final class DataDirectory implements AutoCloseable {
   private DataDirectory(Path root, DirectoryLock lock) throws IOException {
     this.root = root;
     this.lock = lock;
+    this.gauge = root.toFile()::getUsableSpace;
+    if (usableBytes() < MIN_BYTES_TO_START) {
+      throw new IOException("the disk of " + root + " is full; make room, and start again");
+    }
     this.manifest = Manifest.open(root);
     List<GroupFiles> groups = GroupFiles.in(root);
     for (GroupFiles group : groups) {
       GroupCheck.run(group);
     }
     this.isNew = groups.isEmpty();
-    this.gauge = root.toFile()::getUsableSpace;
   }
 
   /**
