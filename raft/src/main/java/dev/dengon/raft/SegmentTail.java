@@ -53,7 +53,7 @@ final class SegmentTail {
     } else if (written <= start) {
       return true;
     } else if (bytes[start] == 0) {
-      return resumesAtASector();
+      return resumesAtASector() && !hasWrongLength();
     }
     long end = announcedEnd();
     return end > written ? !hasWrongLength() : end == written && lacksASector();

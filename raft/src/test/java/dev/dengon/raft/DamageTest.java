@@ -209,6 +209,8 @@ class DamageTest {
     byte[] torn = Files.readAllBytes(open);
     System.arraycopy(lastWrite, 0, torn, end, lastWrite.length);
     int from = (end / SECTOR + sector) * SECTOR;
+    // Data that resumes after a lost first sector is told from a stray bit by its first byte.
+    torn[from + SECTOR] |= (byte) (sector == 0 ? 1 : 0);
     Arrays.fill(torn, Math.max(end, from), from + SECTOR, (byte) 0);
     Files.write(open, torn);
     try (Space space = Space.open("file:" + data)) {
