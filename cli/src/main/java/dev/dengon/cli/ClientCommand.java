@@ -26,6 +26,9 @@ abstract class ClientCommand extends Subcommand {
     try {
       return Space.open(url(shell));
     } catch (UnreachableException e) {
+      if (url(shell).startsWith("file:")) {
+        throw e;
+      }
       throw new UnreachableException(
           e.getMessage()
               + "\nStart a server with 'dengon serve', or name one with --url or DENGON_URL.",

@@ -52,7 +52,8 @@ final class ConfigFile {
     new Properties() {
       @Override
       public synchronized @Nullable Object put(Object key, Object value) {
-        if (values.put((String) key, ((String) value).strip()) != null) {
+        if (values.put(ServeSettings.trim((String) key), ServeSettings.trim((String) value))
+            != null) {
           throw new IllegalArgumentException(Describe.value(key) + " is set twice");
         }
         return null;

@@ -37,7 +37,7 @@ final class ServeSettings {
 
   /** Sets one of {@link #KEYS}. */
   void set(String key, String value) {
-    if (value.isBlank()) {
+    if (value.isBlank() && !key.equals("memory-only")) {
       throw new IllegalArgumentException(key + " needs a value");
     }
     switch (key) {
@@ -133,7 +133,12 @@ final class ServeSettings {
   }
 
   private static Stream<String> items(String list) {
-    return Stream.of(list.split(",", -1)).map(String::strip).filter(item -> !item.isEmpty());
+    return Stream.of(list.split(",", -1)).map(ServeSettings::trim).filter(item -> !item.isEmpty());
+  }
+
+  /** Unlike {@link String#strip}, removes the no-break spaces that come with pasted text. */
+  static String trim(String text) {
+    return text.replaceAll("^\\h+|\\h+$", "");
   }
 
   private static boolean truth(String key, String text) {

@@ -2,8 +2,11 @@ package dev.dengon.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.dengon.DengonException;
 import dev.dengon.Match;
+import dev.dengon.Space;
 import dev.dengon.Template;
 import dev.dengon.Tuple;
 import java.io.File;
@@ -11,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -136,6 +140,19 @@ class ProcessTest extends ShellTestBase {
     assertThat(result.status()).isZero();
     assertThat(result.err().lines()).singleElement().asString().contains("dengon-data");
     assertThat(folder.resolve("dengon-data")).isNotEmptyDirectory();
+  }
+
+  @Test
+  void serveSaysWhyItsStorageFailed() throws Exception {
+    Process serve =
+        shell("dengon --version >&2; ulimit -f 12000; exec dengon serve --listen 127.0.0.1:0");
+    String url = serve.inputReader(UTF_8).readLine().replace("ready ", "") + "?reconnect=100ms";
+    Tuple large = Tuple.of(new Object[] {new byte[1 << 20]});
+    try (Space durable = Space.open(url)) {
+      assertThatThrownBy(() -> Collections.nCopies(32, large).forEach(durable::write))
+          .isInstanceOf(DengonException.class);
+    }
+    result(serve).failedWith(3, "cannot write to", "dengon-data");
   }
 
   @Test

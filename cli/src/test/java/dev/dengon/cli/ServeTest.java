@@ -111,7 +111,7 @@ class ServeTest extends ShellTestBase {
   @Test
   void optionsWinOverAFileAsWindowsSavesIt() throws IOException {
     String config =
-        "\uFEFFlisten = 127.0.0.1:1\r\n\r\ndata = kept \r\nlimit.fields: 1\r\nlimit.nesting = 2 \r\n";
+        "\uFEFFlisten = 127.0.0.1:1\r\n\r\ndata = kept \r\nlimit.fields: 1\r\nlimit.nesting =\u00a02 \r\n";
     try (Running _ = ready(config, "--memory", "--limit", "fields=2")) {
       run("write", "--url", address, "1", "2").lines();
       run("write", "--url", address, "[[[1]]]").failedWith(3, "nesting=2");
