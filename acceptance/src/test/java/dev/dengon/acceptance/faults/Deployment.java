@@ -179,7 +179,7 @@ final class Deployment implements AutoCloseable {
   }
 
   private static void change(String what, Runnable change) {
-    Patience.retry(what, Executors.callable(change));
+    Patience.retry(what, Executors.callable(change, true));
   }
 
   private Cluster cluster() {

@@ -14,7 +14,7 @@ final class Patience {
     waitingFor(what).until(condition);
   }
 
-  /** Repeats an attempt for as long as the cluster is not ready for it. */
+  /** Repeats an attempt, which must not return null, until the cluster is ready for it. */
   static <T> T retry(String what, Callable<T> attempt) {
     return waitingFor(what)
         .ignoreExceptionsInstanceOf(DengonException.class)
