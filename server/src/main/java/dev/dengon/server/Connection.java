@@ -160,8 +160,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements Peer {
     Hello hello = hub.requests.hello(inbox.frames);
     inbox.skipFrame();
     space = hello.space();
-    topology = hub.storage.topologyOf(space);
+    // In this order, since a node that gets its groups in between must not say that it has none.
     Sequencer chosen = hub.sequencerOf(space);
+    topology = hub.storage.topologyOf(space);
     if (chosen == null) {
       redirect("this node is not part of a cluster yet");
     } else if (topology.partitioning() != null) {

@@ -3,6 +3,7 @@ package dev.dengon.wire;
 import dev.dengon.DeadLetter;
 import dev.dengon.Status;
 import dev.dengon.Write;
+import dev.dengon.command.Partitioning;
 import dev.dengon.command.Reply;
 import dev.dengon.command.Topology;
 import dev.dengon.command.Welcome;
@@ -41,15 +42,30 @@ public final class ReplyReader {
     return values.frame(
         input,
         () -> {
-          values.expectArray(7, "the greeting");
+          values.expectArray(10, "the greeting");
           unpacker.skipValue(2);
           return new Welcome(
               unpacker.unpackLong(),
               values.bytes(),
               unpacker.unpackInt(),
               unpacker.unpackLong(),
-              report(Topology.class));
+              topology());
         });
+  }
+
+  private Topology topology() throws IOException {
+    String cluster = values.string();
+    List<String> members = new ArrayList<>();
+    for (int left = values.array(); left > 0; left--) {
+      members.add(values.string());
+    }
+    int groups = unpacker.unpackInt();
+    if (unpacker.tryUnpackNil()) {
+      return new Topology(cluster, members, groups, null);
+    }
+    values.expectArray(2, "a partitioning");
+    return new Topology(
+        cluster, members, groups, new Partitioning(unpacker.unpackInt(), unpacker.unpackInt()));
   }
 
   /** Reads the next frame if it is an {@link Envelope} of this type. */

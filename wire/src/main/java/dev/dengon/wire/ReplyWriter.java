@@ -3,7 +3,9 @@ package dev.dengon.wire;
 import dev.dengon.DeadLetter;
 import dev.dengon.Tuple;
 import dev.dengon.Write;
+import dev.dengon.command.Partitioning;
 import dev.dengon.command.Reply;
+import dev.dengon.command.Topology;
 import dev.dengon.command.Welcome;
 import dev.dengon.value.Freezer;
 import java.io.IOException;
@@ -31,12 +33,18 @@ public final class ReplyWriter {
   public void welcome(Welcome welcome) {
     output.frame(
         () -> {
-          packer.packArrayHeader(7);
+          packer.packArrayHeader(10);
           values.string(Protocol.GREETING);
           packer.packInt(Protocol.VERSION).packLong(welcome.client());
           values.value(welcome.secret());
           packer.packInt(welcome.missed()).packLong(welcome.maxRequestBytes());
-          values.value(Freezer.freeze(welcome.topology()));
+          Topology topology = welcome.topology();
+          Partitioning split = topology.partitioning();
+          values.string(topology.cluster());
+          values.value(Freezer.freeze(topology.members()));
+          packer.packInt(topology.groups());
+          values.value(
+              split == null ? null : Freezer.freeze(List.of(split.keyField(), split.count())));
         });
   }
 

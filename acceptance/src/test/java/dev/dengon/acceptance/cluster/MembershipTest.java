@@ -50,6 +50,11 @@ class MembershipTest {
         space.write(Tuple.of("early"));
         assertThatThrownBy(() -> a.admin().add("b", cluster.node("b").raftAddress()))
             .hasMessageContaining("--node and --peers");
+        // Enough for a snapshot, and a log that no longer starts at the beginning.
+        for (int round = 0; round < 3; round++) {
+          space.write(Tuple.of("bulk", new byte[7 << 20]));
+          space.clear(Template.of("bulk", Match.any()));
+        }
         a.stop();
         a.start("a");
         Claim claim = space.claim(ANY);
