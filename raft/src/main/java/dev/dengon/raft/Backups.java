@@ -7,7 +7,6 @@ import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.ProviderNotFoundException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -99,19 +98,27 @@ public final class Backups {
         int groups = DiskFiles.list(zip.getPath("/")).size();
         for (int group = 0; group < Math.max(1, groups); group++) {
           snapshots.add(zip.getPath(entryName(group, Math.max(1, groups))));
-          Snapshots.verify(snapshots.getLast());
+          verify(snapshots.getLast());
         }
-      } catch (IOException e) {
+      } catch (IOException | RuntimeException e) {
         throw notWhole(file, DiskFiles.describe(e));
       }
       use.accept(snapshots);
     }
   }
 
+  private static void verify(Path entry) throws IOException {
+    Snapshots.verify(entry);
+    // That stops at the snapshot's checksum, and copying goes on to the entry's end.
+    if (Files.copy(entry, OutputStream.nullOutputStream()) != Files.size(entry)) {
+      throw new IOException(entry + " is not of its stated size");
+    }
+  }
+
   private static FileSystem openZip(Path file) throws IOException {
     try {
       return FileSystems.newFileSystem(file);
-    } catch (java.util.zip.ZipException | ProviderNotFoundException e) {
+    } catch (java.util.zip.ZipException | RuntimeException e) {
       throw notWhole(file, "it is cut short, damaged, or some other file");
     }
   }

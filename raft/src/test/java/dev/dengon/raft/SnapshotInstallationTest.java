@@ -28,8 +28,10 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** A follower that returns after the log it needs has been purged. */
+@Isolated
 class SnapshotInstallationTest {
   private static final int TUPLE_BYTES = 150_000;
 
