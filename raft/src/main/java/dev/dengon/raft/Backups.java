@@ -72,7 +72,6 @@ public final class Backups {
    * @throws IllegalArgumentException if the directory is not empty, or the file is no whole backup
    */
   public static void restore(Path file, Path directory) throws IOException {
-    Quiet.beforeRatis();
     if (!Files.isRegularFile(file)) {
       throw new IllegalArgumentException("there is no file " + file);
     }

@@ -38,7 +38,6 @@ public final class FileSpaces implements AutoCloseable {
    * @throws IOException if it is in use, not Dengon's, of a newer format, or damaged
    */
   public static FileSpaces open(Path directory, Limits limits, Clock clock) throws IOException {
-    Quiet.beforeRatis();
     try {
       return apart(() -> start(directory, limits, clock));
     } catch (CompletionException e) {
