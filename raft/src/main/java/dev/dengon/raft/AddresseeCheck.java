@@ -1,5 +1,6 @@
 package dev.dengon.raft;
 
+import java.util.function.BooleanSupplier;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
 import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
@@ -20,9 +21,11 @@ import org.apache.ratis.thirdparty.io.grpc.Status;
  */
 final class AddresseeCheck implements ServerInterceptor {
   private final RaftPeerId self;
+  private final BooleanSupplier started;
 
-  AddresseeCheck(RaftPeerId self) {
+  AddresseeCheck(RaftPeerId self, BooleanSupplier started) {
     this.self = self;
+    this.started = started;
   }
 
   @Override
@@ -33,11 +36,20 @@ final class AddresseeCheck implements ServerInterceptor {
 
       @Override
       public void onMessage(Q message) {
-        if (!refused && isForThisNode(message)) {
-          super.onMessage(message);
+        if (!isForThisNode(message)) {
+          refuse(Status.PERMISSION_DENIED.withDescription("not for this node"));
+        } else if (message instanceof InstallSnapshotRequestProto && !started.getAsBoolean()) {
+          // Ratis holds off entries while a group starts, but a snapshot would make the start fail.
+          refuse(Status.UNAVAILABLE.withDescription("still starting"));
         } else if (!refused) {
+          super.onMessage(message);
+        }
+      }
+
+      private void refuse(Status status) {
+        if (!refused) {
           refused = true;
-          call.close(Status.PERMISSION_DENIED.withDescription("not for this node"), new Metadata());
+          call.close(status, new Metadata());
         }
       }
 

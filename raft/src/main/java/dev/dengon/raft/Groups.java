@@ -52,7 +52,7 @@ final class Groups implements AutoCloseable {
         RaftServer.newBuilder()
             .setServerId(identity.self.peerId())
             .setProperties(properties)
-            .setParameters(Transport.parameters(identity, control))
+            .setParameters(Transport.parameters(identity, control, () -> charter != null))
             .setStateMachineRegistry(group -> requireNonNull(machines.get(group)))
             .build();
     server = built;

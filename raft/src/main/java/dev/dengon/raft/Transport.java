@@ -1,5 +1,6 @@
 package dev.dengon.raft;
 
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.apache.ratis.conf.Parameters;
 import org.apache.ratis.grpc.GrpcConfigKeys;
@@ -27,12 +28,17 @@ public final class Transport implements RpcType {
   private static final java.util.logging.Logger GRPC_LOG =
       java.util.logging.Logger.getLogger("org.apache.ratis.thirdparty");
 
-  private record Setup(Identity identity, Function<Control.Request, Control.Response> control) {}
+  private record Setup(
+      Identity identity,
+      Function<Control.Request, Control.Response> control,
+      BooleanSupplier started) {}
 
   static Parameters parameters(
-      Identity identity, Function<Control.Request, Control.Response> control) {
+      Identity identity,
+      Function<Control.Request, Control.Response> control,
+      BooleanSupplier started) {
     Parameters parameters = new Parameters();
-    parameters.put(SETUP, new Setup(identity, control), Setup.class);
+    parameters.put(SETUP, new Setup(identity, control, started), Setup.class);
     return parameters;
   }
 
@@ -79,7 +85,7 @@ public final class Transport implements RpcType {
         (builder, _) ->
             builder
                 .addService(Control.service(setup.control))
-                .intercept(new AddresseeCheck(setup.identity.self.peerId())));
+                .intercept(new AddresseeCheck(setup.identity.self.peerId(), setup.started)));
     return new GrpcFactory(parameters).newRaftServerRpc(server);
   }
 }
