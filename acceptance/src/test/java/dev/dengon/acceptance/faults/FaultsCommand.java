@@ -87,7 +87,7 @@ final class FaultsCommand implements Callable<Integer> {
       rehearsal.start();
       rehearsal.removeMember(rehearsal.leaderOf(0));
     }
-    return Launch.DENGON.with("-XX:SharedArchiveFile=" + archive);
+    return Launch.DENGON.with("-XX:SharedArchiveFile=" + archive).with("-Xlog:cds=off");
   }
 
   private int failed(Path directory) {
