@@ -3,7 +3,6 @@ package dev.dengon.raft;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,8 +10,11 @@ import org.jspecify.annotations.Nullable;
  * answers and has no data either, so nodes that lost theirs never found a second one.
  */
 final class Founding {
-  /** A node that lists only itself listens this long for a cluster that still calls its address. */
-  private static final long LISTEN_NANOS = TimeUnit.SECONDS.toNanos(2);
+  /**
+   * A node that lists only itself listens this many rounds for a cluster that still calls its
+   * address. Rounds and not seconds, which a slow start would use up.
+   */
+  private static final int LISTEN_ROUNDS = 12;
 
   /** The cluster to start, or else what stands in the way. */
   record Verdict(@Nullable Charter charter, String obstacle) {
@@ -23,7 +25,10 @@ final class Founding {
 
   private final Identity identity;
   private final Neighbours neighbours;
-  private final long started = System.nanoTime();
+  private int quietRounds;
+
+  /** Once a cluster has been heard of, its falling silent is no reason to found another. */
+  private boolean heardOfCluster;
 
   Founding(Identity identity, Neighbours neighbours) {
     this.identity = identity;
@@ -54,12 +59,16 @@ final class Founding {
       }
     }
     if (!charters.isEmpty()) {
+      heardOfCluster = true;
       return Verdict.blocked(howToJoin());
     } else if (conflict != null) {
       return Verdict.blocked("cannot found a cluster: " + conflict);
+    } else if (heardOfCluster && missing.isEmpty()) {
+      return Verdict.blocked(
+          "waiting for the cluster that was heard from; restart to found a new one");
     } else if (!missing.isEmpty()) {
       return Verdict.blocked("waiting for " + String.join(", ", missing));
-    } else if (founders.size() == 1 && System.nanoTime() - started < LISTEN_NANOS) {
+    } else if (founders.size() == 1 && quietRounds++ < LISTEN_ROUNDS) {
       return Verdict.blocked("");
     }
     return new Verdict(

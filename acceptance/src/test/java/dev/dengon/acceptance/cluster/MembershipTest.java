@@ -93,7 +93,8 @@ class MembershipTest {
       Node c = cluster.node("c");
       try (Space space = Space.open(a.url("shop"))) {
         space.write(Tuple.of("kept"));
-        c.moveTo(root.resolve("empty")).start("a", "b", "c");
+        // Its own list gives it no reason to think that there is a cluster.
+        c.moveTo(root.resolve("empty")).start("c");
         awaitNotice(c, "refused as c");
         eventually(
             () -> assertThat(a.admin().status().members().getLast().problem()).contains("storage"));
