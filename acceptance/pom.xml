@@ -13,6 +13,8 @@
 
   <properties>
     <test.jvm.options>-Xmx1500m</test.jvm.options>
+    <!-- These tests spend much of their time waiting for disks and elections. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

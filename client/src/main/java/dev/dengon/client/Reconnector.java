@@ -50,14 +50,17 @@ final class Reconnector {
         + (cause instanceof IOException failure ? Link.describe(failure) : cause.getMessage());
   }
 
-  /** Connects for the first time. It fails at once if nobody answers, but waits out an election. */
-  Resumption open() throws IOException {
+  /**
+   * Connects for the first time, and waits out an election. If nobody answers it fails at once,
+   * unless the server is known to have been there.
+   */
+  Resumption open(boolean serverIsKnown) throws IOException {
     long start = System.nanoTime();
     while (true) {
       try {
         return connect(0);
       } catch (IOException e) {
-        if (!route.isWorthAnotherRound()
+        if (!(serverIsKnown || route.isWorthAnotherRound())
             || Thread.currentThread().isInterrupted()
             || Duration.ofNanos(System.nanoTime() - start).toMillis()
                 >= settings.reconnectMillis()) {

@@ -24,7 +24,7 @@ public final class RemoteProvider implements SpaceProvider {
   public Space open(SpaceUrl url) {
     Settings settings = Settings.of(url);
     Reconnector reconnector = new Reconnector(settings);
-    Reconnector.Resumption first = greet(reconnector);
+    Reconnector.Resumption first = greet(reconnector, false);
     Function<String, Backend> others = name -> connect(reconnector.forSpace(name));
     Partitioning partitioning = first.welcome().partitioning();
     int groups = first.welcome().groups();
@@ -39,12 +39,12 @@ public final class RemoteProvider implements SpaceProvider {
   }
 
   private static Backend connect(Reconnector reconnector) {
-    return RemoteBackend.over(reconnector, greet(reconnector), Clock.system());
+    return RemoteBackend.over(reconnector, greet(reconnector, true), Clock.system());
   }
 
-  private static Reconnector.Resumption greet(Reconnector reconnector) {
+  private static Reconnector.Resumption greet(Reconnector reconnector, boolean serverIsKnown) {
     try {
-      return reconnector.open();
+      return reconnector.open(serverIsKnown);
     } catch (IOException e) {
       throw new UnreachableException(reconnector.unreachable(e), e);
     }
