@@ -28,6 +28,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -42,10 +43,16 @@ class BackPressureTest extends Contract {
   void fillTheSpace() throws IOException {
     limit(Limit.MEMORY, BUDGET);
     space.write(LARGE);
+    // A durable space syncs for each call, so most jobs go in batches.
+    List.of(100, 10, 1).forEach(this::fillInBatchesOf);
+  }
+
+  private void fillInBatchesOf(int size) {
     assertThatThrownBy(
             () -> {
-              for (; stored < BUDGET; stored++) {
-                space.write(job(stored));
+              for (; stored < BUDGET; stored += size) {
+                space.writeAll(
+                    IntStream.range(stored, stored + size).mapToObj(n -> job(n)).toList());
               }
             })
         .isInstanceOf(SpaceFullException.class)

@@ -56,11 +56,15 @@ class JobsTest extends Contract {
     AtomicInteger abandoned = new AtomicInteger();
 
     Call<?> workers = Call.start(() -> Call.inParallel(8, seed -> workCarelessly(seed, abandoned)));
-    await(
-        () -> {
-          advance(ofMillis(100));
-          return workers.isDone() || other.count(DONE) >= count;
-        });
+    // A cluster on a busy machine may need long for all, but is never stuck for long.
+    for (int tenths = 1; tenths <= 10; tenths++) {
+      int goal = count * tenths / 10;
+      await(
+          () -> {
+            advance(ofMillis(100));
+            return workers.isDone() || other.count(DONE) >= goal;
+          });
+    }
     awaitWaiters(other, 8);
     space.close();
 
