@@ -48,6 +48,8 @@ final class RatisSettings {
     RaftServerConfigKeys.Log.Appender.setWaitTimeMin(properties, millis(0));
     // The commit index would otherwise take an entry, and a sync, of its own after each batch.
     RaftServerConfigKeys.Log.setLogMetadataEnabled(properties, false);
+    // Chained, one append that fails or is dropped for a snapshot blocks a follower's log for good.
+    RaftServerConfigKeys.Log.setAppendEntriesComposeEnabled(properties, false);
     // The log is purged by whole segments.
     long segmentBytes = Math.min(8 << 20, SnapshotPace.minLogBytes() / 2);
     RaftServerConfigKeys.Log.setSegmentSizeMax(properties, SizeInBytes.valueOf(segmentBytes));

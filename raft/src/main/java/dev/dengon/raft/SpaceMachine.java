@@ -12,6 +12,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.protocol.Message;
@@ -20,6 +22,7 @@ import org.apache.ratis.protocol.RaftGroupMemberId;
 import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.server.raftlog.RaftLog;
 import org.apache.ratis.server.storage.RaftStorage;
 import org.apache.ratis.statemachine.StateMachineStorage;
 import org.apache.ratis.statemachine.TransactionContext;
@@ -33,6 +36,8 @@ import org.jspecify.annotations.Nullable;
  * a lock that other threads take to look at it between two entries.
  */
 final class SpaceMachine extends BaseStateMachine implements Snapshotter.Source {
+  private static final long LOG_WRITES_NANOS = TimeUnit.SECONDS.toNanos(2);
+
   private final RaftJournal journal;
   private final HighWaterMark mark;
   private final Consumer<Throwable> onFailure;
@@ -100,11 +105,26 @@ final class SpaceMachine extends BaseStateMachine implements Snapshotter.Source 
   @Override
   public void pause() {
     try {
+      awaitLogWrites();
       installation.begin();
       snapshots.prepareToBeReplaced();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Ratis is about to drop the writes that are queued, and would never answer their sender. */
+  private void awaitLogWrites() throws IOException {
+    RaftLog log = log();
+    long start = System.nanoTime();
+    while (log.getFlushIndex() < log.getNextIndex() - 1
+        && System.nanoTime() - start < LOG_WRITES_NANOS) {
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
+    }
+  }
+
+  private RaftLog log() throws IOException {
+    return getServer().join().getDivision(getGroupId()).getRaftLog();
   }
 
   @Override
@@ -139,7 +159,7 @@ final class SpaceMachine extends BaseStateMachine implements Snapshotter.Source 
 
   @Override
   public void purge(long index) throws IOException {
-    var _ = getServer().join().getDivision(getGroupId()).getRaftLog().purge(index);
+    var _ = log().purge(index);
   }
 
   @Override
