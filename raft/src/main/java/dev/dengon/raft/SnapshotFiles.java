@@ -20,7 +20,6 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.apache.ratis.io.MD5Hash;
 import org.apache.ratis.server.protocol.TermIndex;
-import org.apache.ratis.server.raftlog.segmented.LogSegmentPath;
 import org.apache.ratis.server.storage.FileInfo;
 import org.apache.ratis.server.storage.RaftStorage;
 import org.apache.ratis.server.storage.RaftStorageDirectory;
@@ -167,23 +166,6 @@ final class SnapshotFiles implements StateMachineStorage {
         Files.deleteIfExists(other);
       }
     }
-  }
-
-  /** Throws if the log begins later than the loaded snapshot ends. Ratis would wait for good. */
-  void checkLeadsInto(RaftStorage storage) throws IOException {
-    SingleFileSnapshotInfo snapshot = latest;
-    long needed = snapshot == null ? 0 : snapshot.getIndex() + 1;
-    List<LogSegmentPath> log = LogSegmentPath.getLogSegmentPaths(storage);
-    if (!log.isEmpty() && startOf(log.getFirst().getPath()) > needed) {
-      throw new DamageException(
-          log.getFirst().getPath(),
-          "is the first of the log, and no snapshot in " + directory + " leads up to it");
-    }
-  }
-
-  /** Segments are named log_START-END or log_inprogress_START. */
-  private static long startOf(Path segment) {
-    return Long.parseLong(String.valueOf(segment.getFileName()).replaceAll("^\\D+|-.*", ""));
   }
 
   private Path downloads() {

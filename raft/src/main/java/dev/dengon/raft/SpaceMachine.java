@@ -72,7 +72,6 @@ final class SpaceMachine extends BaseStateMachine implements Snapshotter.Source 
     super.initialize(server, group, storage);
     snapshots.init(storage);
     load();
-    snapshots.checkLeadsInto(storage);
     journal.attach(server, group);
   }
 
