@@ -143,6 +143,19 @@ class ProcessTest extends ShellTestBase {
   }
 
   @Test
+  void aSingleServerKeepsItsMemoryOnlySpacesThroughAPause() throws Exception {
+    Files.writeString(folder.resolve("config"), "memory-only = default");
+    Process serve = shell("exec dengon serve --listen 127.0.0.1:0 --config config");
+    String script =
+        """
+        export DENGON_URL=%1$s
+        dengon write job >&2 && kill -STOP %2$d && sleep 3 && kill -CONT %2$d && dengon count job
+        """
+            .formatted(serve.inputReader(UTF_8).readLine().replace("ready ", ""), serve.pid());
+    assertThat(result(shell(script)).lines()).containsExactly("1");
+  }
+
+  @Test
   void serveSaysWhyItsStorageFailed() throws Exception {
     Process serve =
         shell("dengon --version >&2; ulimit -f 12000; exec dengon serve --listen 127.0.0.1:0");

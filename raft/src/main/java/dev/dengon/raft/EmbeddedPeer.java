@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One client within the process, as the journal sees it. Only the edge's thread touches it.
  *
- * <p>Even a node alone starts a new term after a long pause, which ends every connection. The peer
+ * <p>Even a node alone starts a new term if its disk stalls, which ends every connection. The peer
  * then resumes as a remote client does: it gets the replies that it missed, and asks the rest
  * again.
  */

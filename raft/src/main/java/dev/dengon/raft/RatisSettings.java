@@ -39,8 +39,11 @@ final class RatisSettings {
     // A newcomer says nothing while it loads a snapshot.
     RaftServerConfigKeys.setStagingTimeout(properties, millis(10_000));
     // A node that was paused comes back as a follower; it must not close, or sit out for long.
-    RaftServerConfigKeys.setCloseThreshold(properties, TimeDuration.valueOf(36_500, TimeUnit.DAYS));
-    RaftServerConfigKeys.LeaderElection.setLeaderStepDownWaitTime(properties, millis(2000));
+    // A single server has no successor, and stepping down would empty its memory-only spaces.
+    TimeDuration never = TimeDuration.valueOf(36_500, TimeUnit.DAYS);
+    RaftServerConfigKeys.setCloseThreshold(properties, never);
+    RaftServerConfigKeys.LeaderElection.setLeaderStepDownWaitTime(
+        properties, alone ? never : millis(2000));
 
     // A backup reads on any node, and must have all that the leader acknowledged.
     RaftServerConfigKeys.Read.setOption(properties, RaftServerConfigKeys.Read.Option.LINEARIZABLE);
