@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Consumer;
 
 /**
  * One read, take, claim or exchange whose match could be in any of several partitions.
@@ -34,6 +35,7 @@ final class Search {
   private final Clock clock;
   private final Command command;
   private final long deadline;
+  private final Consumer<Reply.Failure> inDoubt;
 
   private final BlockingQueue<Sighting> sightings = new LinkedBlockingQueue<>();
   private final Map<Integer, Reply> seenInVain = new HashMap<>();
@@ -44,8 +46,9 @@ final class Search {
 
   private boolean over;
 
-  private Search(Partitions partitions, Command command) {
+  private Search(Partitions partitions, Command command, Consumer<Reply.Failure> inDoubt) {
     this.partitions = partitions;
+    this.inDoubt = inDoubt;
     this.clock = partitions.backends().getFirst().clock();
     this.command = command;
     this.deadline = Durations.after(clock.now(), command.timeout());
@@ -53,11 +56,17 @@ final class Search {
 
   /** An interrupt ends the wait as its timeout would, and stays set. */
   static Reply run(Partitions partitions, long candidates, Command command) {
+    return run(partitions, candidates, command, _ -> {});
+  }
+
+  /** {@code inDoubt} hears of a take whose outcome is unknown, if others' tuples are returned. */
+  static Reply run(
+      Partitions partitions, long candidates, Command command, Consumer<Reply.Failure> inDoubt) {
     // A rota would not do: callers that share one could fall in step, and starve a partition.
     List<Integer> order =
         new ArrayList<>(Arrays.stream(Partitions.members(candidates)).boxed().toList());
     Collections.shuffle(order, java.util.concurrent.ThreadLocalRandom.current());
-    Search search = new Search(partitions, command);
+    Search search = new Search(partitions, command, inDoubt);
     Reply found =
         command instanceof Command.Fetch fetch ? search.collect(order, fetch) : search.first(order);
     return found instanceof Reply.None && command.timeout() > 0 ? search.await(order) : found;
@@ -82,9 +91,14 @@ final class Search {
       Reply reply = partitions.ask(order.get(i), 0, rest);
       if (reply instanceof Reply.Tuples some) {
         found.addAll(some.tuples());
-      } else if (reply instanceof Reply.Failure) {
+      } else if (reply instanceof Reply.Failure failure) {
+        if (found.isEmpty()) {
+          return failure;
+        } else if (failure.kind() == Reply.Failure.Kind.OUTCOME_UNKNOWN) {
+          inDoubt.accept(failure);
+        }
         // Failing now would lose what has been taken.
-        return found.isEmpty() ? reply : new Reply.Tuples(List.copyOf(found));
+        break;
       }
     }
     return found.isEmpty() ? Reply.NONE : new Reply.Tuples(List.copyOf(found));

@@ -12,7 +12,9 @@ import dev.dengon.spi.Call;
 import dev.dengon.spi.Clock;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A split space, over a backend for each partition. A call of several steps runs on its caller's
@@ -23,6 +25,9 @@ public final class SplitBackend implements Backend {
   private final Router router;
   private final Gathering gathering;
   private final SplitTransactions transactions;
+
+  /** A failure that a takeAll could not throw, since it had tuples to return. */
+  private final AtomicReference<Reply.@Nullable Failure> untold = new AtomicReference<>();
 
   private SplitBackend(Partitions partitions, Router router, int groups) {
     this.partitions = partitions;
@@ -105,10 +110,22 @@ public final class SplitBackend implements Backend {
       case Command _ when candidates == 0 -> partitions.ask(0, 0, command);
       case Command.Acquire claim -> transactions.claim(candidates, claim);
       case Command.Exchange _ -> Search.run(partitions, candidates, command);
-      case Command.Fetch fetch when fetch.takes() || fetch.limit() == 1 ->
+      case Command.Fetch fetch when fetch.takes() && fetch.limit() > 1 ->
+          takeAll(candidates, fetch);
+      case Command.Fetch fetch when fetch.limit() == 1 ->
           Search.run(partitions, candidates, command);
       default -> gathering.run(candidates, command);
     };
+  }
+
+  private Reply takeAll(long candidates, Command.Fetch fetch) {
+    Reply.Failure earlier = untold.getAndSet(null);
+    return earlier == null
+        ? Search.run(partitions, candidates, fetch, untold::set)
+        : new Reply.Failure(
+            earlier.kind(),
+            "this takeAll took nothing, but an earlier one may have taken more than it returned: "
+                + earlier.message());
   }
 
   @Override
