@@ -28,13 +28,22 @@ final class Groups implements AutoCloseable {
 
   final DataDirectory directory;
   private final Map<RaftGroupId, StateMachine> machines = new ConcurrentHashMap<>();
+
+  /**
+   * The cluster that the directory held. It is reported before the groups have started, or empty
+   * nodes would take this one for their like, and found another with it.
+   */
+  private final @Nullable Charter stored;
+
   private @Nullable RaftServer server;
   private volatile List<Group> all = List.of();
   private volatile @Nullable Charter charter;
   private volatile InetSocketAddress clientAddress;
 
-  Groups(Identity identity, DataDirectory directory, InetSocketAddress clientAddress) {
+  Groups(Identity identity, DataDirectory directory, InetSocketAddress clientAddress)
+      throws IOException {
     this.identity = identity;
+    this.stored = identity.charter();
     this.directory = directory;
     this.clientAddress = clientAddress;
     this.rooms = new Rooms(this::all, directory);
@@ -42,7 +51,6 @@ final class Groups implements AutoCloseable {
 
   /** Binds the Raft port, and starts the groups that the directory has or a single server needs. */
   synchronized void open(Function<Control.Request, Control.Response> control) throws IOException {
-    Charter known = identity.charter();
     // Otherwise a port that cannot be bound ends the whole JVM.
     ExitUtils.disableSystemExit();
     // Ratis would start the groups that it finds, but without their founders and past any failure.
@@ -64,8 +72,8 @@ final class Groups implements AutoCloseable {
           "cannot listen for peers on " + identity.self.address() + ": " + rootOf(e).getMessage(),
           e);
     }
-    if (known != null) {
-      start(known);
+    if (stored != null) {
+      start(stored);
     }
   }
 
@@ -136,7 +144,7 @@ final class Groups implements AutoCloseable {
     return new Report(
         identity.self,
         clients.getPort() == 0 ? null : Addresses.format(clients),
-        current,
+        current != null ? current : stored,
         List.copyOf(identity.peers.keySet()),
         identity.wantedGroups(),
         current == null ? List.of() : all.stream().map(Group::standing).toList());

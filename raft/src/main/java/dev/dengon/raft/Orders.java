@@ -24,6 +24,8 @@ final class Orders {
       return join(order);
     } else if (!groups.report().belongsTo(order.charter())) {
       return Outcome.retry("another node answers at the leader's address");
+    } else if (groups.charter() == null) {
+      return Outcome.retry(groups.identity.self.name() + " is starting");
     }
     return change(groups.all().get(order.group()), order);
   }
