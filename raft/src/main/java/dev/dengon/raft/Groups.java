@@ -147,6 +147,7 @@ final class Groups implements AutoCloseable {
         current != null ? current : stored,
         List.copyOf(identity.peers.keySet()),
         identity.wantedGroups(),
+        identity.partitioned(),
         current == null ? List.of() : all.stream().map(Group::standing).toList());
   }
 

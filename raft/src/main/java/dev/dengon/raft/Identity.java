@@ -1,5 +1,6 @@
 package dev.dengon.raft;
 
+import dev.dengon.command.Partitioning;
 import dev.dengon.value.Describe;
 import dev.dengon.wire.Addresses;
 import java.io.IOException;
@@ -85,6 +86,10 @@ final class Identity {
 
   boolean isAlone() {
     return peers.isEmpty();
+  }
+
+  Map<String, Partitioning> partitioned() {
+    return options.partitioned();
   }
 
   /** Returns how many groups a cluster that this node founds has. */

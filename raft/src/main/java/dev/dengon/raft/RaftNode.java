@@ -3,6 +3,8 @@ package dev.dengon.raft;
 import dev.dengon.command.ClusterRequest;
 import dev.dengon.command.ClusterStatus;
 import dev.dengon.command.Layout;
+import dev.dengon.command.PartitionName;
+import dev.dengon.command.Partitioning;
 import dev.dengon.command.Placement;
 import dev.dengon.command.Topology;
 import dev.dengon.journal.Journal;
@@ -12,6 +14,7 @@ import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -132,12 +135,39 @@ public final class RaftNode implements Storage {
   @Override
   public Topology topologyOf(String space) {
     layout.checkGreeting(space, storedSpaces());
+    checkSplitIsShared(PartitionName.spaceOf(space));
     Charter charter = groups.identity.isAlone() ? null : neighbours.view().charter();
     return new Topology(
         charter == null ? "" : charter.cluster(),
         members(),
         groups.all().size(),
         layout.partitioningOf(space));
+  }
+
+  /**
+   * Where nodes disagree on a split, only a majority's is served. Tuples stored under two would
+   * leave no config by which the space could be opened.
+   */
+  private void checkSplitIsShared(String space) {
+    Partitioning own = layout.partitioningOf(space);
+    List<Member> members = neighbours.view().members();
+    List<Report> reports =
+        members.stream().flatMap(member -> Stream.ofNullable(neighbours.of(member))).toList();
+    List<Report> differing =
+        reports.stream()
+            .filter(report -> !Objects.equals(own, report.partitioned().get(space)))
+            .toList();
+    if (!differing.isEmpty() && 2 * (reports.size() - differing.size()) <= members.size()) {
+      Report other = differing.getFirst();
+      throw new IllegalArgumentException(
+          "the space %s is %s on the node %s, and %s on %s. Give every node the same config"
+              .formatted(
+                  space,
+                  Partitioning.describe(own),
+                  groups.identity.self.name(),
+                  Partitioning.describe(other.partitioned().get(space)),
+                  other.node().name()));
+    }
   }
 
   @Override

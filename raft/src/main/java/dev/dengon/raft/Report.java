@@ -1,6 +1,8 @@
 package dev.dengon.raft;
 
+import dev.dengon.command.Partitioning;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param charter null until it has founded or joined a cluster
  * @param peers the names that it was given
- * @param groups by number
+ * @param partitioned the spaces that its config splits
+ * @param groups by number; none until they have started
  */
 record Report(
     Member node,
@@ -16,6 +19,7 @@ record Report(
     @Nullable Charter charter,
     List<String> peers,
     int wantedGroups,
+    Map<String, Partitioning> partitioned,
     List<Standing> groups) {
   /**
    * The node's place in one group.

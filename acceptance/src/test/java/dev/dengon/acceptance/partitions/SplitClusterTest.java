@@ -32,6 +32,22 @@ class SplitClusterTest {
   }
 
   @Test
+  void anEmptySpaceIsRefusedByANodeThatAloneSplitsItOtherwise() throws Exception {
+    try (TestCluster cluster = new TestCluster(root, this::configure, ServerOptions.DEFAULT)) {
+      cluster.node("a").start("a", "b", "c");
+      cluster.node("b").start("a", "b", "c");
+      partitions = 2;
+      TestCluster.Node odd = cluster.node("c").start("a", "b", "c");
+      eventually(
+          () ->
+              assertThatIllegalArgumentException()
+                  .isThrownBy(() -> Space.open(odd.url("jobs")).close())
+                  .withMessageContainingAll("2 partitions", "on the node c", "3 partitions"));
+      Space.open(odd.url("other")).close();
+    }
+  }
+
+  @Test
   void itRidesOutTheLossOfANodeAndIsRefusedByOneWithAnotherSplit() throws Exception {
     try (TestCluster cluster = new TestCluster(root, this::configure, ServerOptions.DEFAULT)) {
       TestCluster.Node first = cluster.startThree().leaderOf("jobs", cluster.node("a"));
