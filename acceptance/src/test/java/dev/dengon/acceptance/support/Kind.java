@@ -32,12 +32,13 @@ public enum Kind {
     public Host start(Limits limits, Clock clock) throws IOException {
       Path directory = Files.createTempDirectory("dengon-contract-");
       FileSpaces spaces = FileSpaces.open(directory, limits, clock);
-      return new Host(
-          spaces::open,
+      Runnable remove =
           () -> {
             spaces.close();
             Storages.delete(directory);
-          });
+          };
+      // Ratis idles for a second when it closes, which the next test need not wait for.
+      return new Host(spaces::open, () -> Thread.startVirtualThread(remove));
     }
   },
   CLUSTER {
