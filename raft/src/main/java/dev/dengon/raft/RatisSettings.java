@@ -39,8 +39,11 @@ final class RatisSettings {
     // A newcomer says nothing while it loads a snapshot.
     RaftServerConfigKeys.setStagingTimeout(properties, millis(10_000));
     // A node that was paused comes back as a follower; it must not close, or sit out for long.
-    RaftServerConfigKeys.setCloseThreshold(properties, TimeDuration.valueOf(36_500, TimeUnit.DAYS));
-    RaftServerConfigKeys.LeaderElection.setLeaderStepDownWaitTime(properties, millis(2000));
+    // A single server has no successor, and stepping down would empty its memory-only spaces.
+    TimeDuration never = TimeDuration.valueOf(36_500, TimeUnit.DAYS);
+    RaftServerConfigKeys.setCloseThreshold(properties, never);
+    RaftServerConfigKeys.LeaderElection.setLeaderStepDownWaitTime(
+        properties, alone ? never : millis(2000));
 
     // A backup reads on any node, and must have all that the leader acknowledged.
     RaftServerConfigKeys.Read.setOption(properties, RaftServerConfigKeys.Read.Option.LINEARIZABLE);
@@ -48,6 +51,8 @@ final class RatisSettings {
     RaftServerConfigKeys.Log.Appender.setWaitTimeMin(properties, millis(0));
     // The commit index would otherwise take an entry, and a sync, of its own after each batch.
     RaftServerConfigKeys.Log.setLogMetadataEnabled(properties, false);
+    // Chained, one append that fails or is dropped for a snapshot blocks a follower's log for good.
+    RaftServerConfigKeys.Log.setAppendEntriesComposeEnabled(properties, false);
     // The log is purged by whole segments.
     long segmentBytes = Math.min(8 << 20, SnapshotPace.minLogBytes() / 2);
     RaftServerConfigKeys.Log.setSegmentSizeMax(properties, SizeInBytes.valueOf(segmentBytes));
