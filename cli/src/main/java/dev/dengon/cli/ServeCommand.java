@@ -84,10 +84,11 @@ final class ServeCommand extends Subcommand {
   @Override
   int run(Shell shell) throws IOException {
     ServeSettings settings = settings();
-    shell.interruptOnSignal(Duration.ofSeconds(10));
     ServerOptions options = settings.serverOptions();
     NodeOptions durable = settings.nodeOptions();
     RaftNode raft = durable == null ? null : RaftNode.open(durable, shell::say);
+    // Until here a signal just ends the process. An interrupt would close files under Ratis.
+    shell.interruptOnSignal(Duration.ofSeconds(10));
     Storage storage = raft != null ? raft : Storage.inMemory(settings.layout());
     try (Server server = Server.start(options, storage)) {
       shell.say(

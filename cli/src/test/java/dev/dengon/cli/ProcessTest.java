@@ -156,6 +156,17 @@ class ProcessTest extends ShellTestBase {
   }
 
   @Test
+  void serveStopsWithoutComplaintWhileItStarts() throws Exception {
+    Process serve =
+        shell("dengon --version >/dev/null 2>&1; exec dengon serve --listen 127.0.0.1:0");
+    eventually(() -> Files.exists(folder.resolve("dengon-data/lock")));
+    serve.toHandle().destroy();
+    Result result = result(serve);
+    assertThat(result.status()).isIn(0, 143);
+    assertThat(result.err()).doesNotContain("dengon:");
+  }
+
+  @Test
   void serveSaysWhyItsStorageFailed() throws Exception {
     Process serve =
         shell("dengon --version >&2; ulimit -f 12000; exec dengon serve --listen 127.0.0.1:0");
