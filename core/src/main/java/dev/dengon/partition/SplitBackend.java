@@ -75,11 +75,21 @@ public final class SplitBackend implements Backend {
     if (Long.bitCount(only) == 1) {
       // With no thread between, a caller's calls reach each partition in the order it made them.
       call.handle =
-          partitions.start(Long.numberOfTrailingZeros(only), transaction, call.command, call);
+          partitions.start(
+              Long.numberOfTrailingZeros(only),
+              transaction,
+              call.command,
+              transaction == 0 ? call : reply -> renewed(call, reply));
     } else {
       Thread runner = Thread.startVirtualThread(() -> call.receive(run(call)));
       call.handle = (Runnable) runner::interrupt;
     }
+  }
+
+  /** A holder that hears of the loss from a renewal sends no abort. */
+  private void renewed(Call call, Reply reply) {
+    transactions.forgetIfEnded(call.transaction, call.command, reply);
+    call.receive(reply);
   }
 
   @Override

@@ -67,11 +67,16 @@ final class SplitTransactions {
           "give the key a value, or begin with a claim, which may leave it open");
     }
     Reply reply = id < 0 ? runDeferred(id, wanted, command) : runAt(id, wanted, command);
+    forgetIfEnded(id, command, reply);
+    return reply;
+  }
+
+  /** Takes note of the reply to a call in a transaction. */
+  void forgetIfEnded(long id, Command command, Reply reply) {
     if (ends(command, reply)) {
       deferred.remove(id);
       roaming.remove(id);
     }
-    return reply;
   }
 
   private Reply runDeferred(long id, long wanted, Command command) {

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.dengon.OutcomeUnknownException;
 import dev.dengon.Space;
 import dev.dengon.Template;
+import dev.dengon.Transaction;
 import dev.dengon.Tuple;
+import dev.dengon.command.Command;
 import dev.dengon.command.Partitioning;
 import dev.dengon.command.Reply;
 import dev.dengon.spi.BackedSpace;
@@ -19,7 +21,7 @@ import java.util.Objects;
 import java.util.Queue;
 import org.junit.jupiter.api.Test;
 
-/** A takeAll whose second partition fails. */
+/** Failures of single partitions. */
 class SplitBackendTest {
   private static final List<Tuple> TAKEN = List.of(Tuple.of("job"));
 
@@ -58,6 +60,19 @@ class SplitBackendTest {
         new Scripted(
             new ArrayDeque<>(List.of(new Reply.Tuples(TAKEN), new Reply.Failure(kind, "cut off"))));
     return new BackedSpace(SplitBackend.open("jobs", new Partitioning(0, 2), 1, _ -> both));
+  }
+
+  @Test
+  void aTransactionThatARenewalFindsLostIsForgotten() {
+    Reply lost = new Reply.Failure(Reply.Failure.Kind.LOST, "its lease ran out");
+    Backend both = new Scripted(new ArrayDeque<>(List.of(new Reply.Numeric(7), Reply.NONE, lost)));
+    Backend split = SplitBackend.open("jobs", new Partitioning(0, 2), 1, _ -> both);
+    Transaction transaction = new BackedSpace(split).begin();
+    assertThat(transaction.tryTake(Template.of("job"))).isEmpty();
+    assertThat(Ids.local(transaction.fence())).isEqualTo(7);
+
+    split.submit(new Call(-1, new Command.KeepAlive()));
+    assertThatThrownBy(transaction::fence).hasMessageContaining("until it ends");
   }
 
   @Test
