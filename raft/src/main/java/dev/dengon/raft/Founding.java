@@ -97,6 +97,9 @@ final class Founding {
   }
 
   private String howToJoin() {
+    if (neighbours.view().members().isEmpty()) {
+      return "waiting for the cluster's members to start";
+    }
     Member self = identity.self;
     String add = "'dengon cluster add " + self.name() + "=" + self.address() + "'";
     return neighbours.view().named(self.name()) == null

@@ -35,7 +35,7 @@ class FoundingTest {
 
         Founding.Verdict verdict = new Founding(newcomer.identity, neighbours).decide();
         assertThat(verdict.charter()).isNull();
-        assertThat(verdict.obstacle()).contains("dengon cluster add b=");
+        assertThat(verdict.obstacle()).contains("the cluster's members");
       }
     }
   }
