@@ -114,7 +114,7 @@ final class GroupCheck {
       return;
     }
     String loss = "entries %d to %d were acknowledged".formatted(lastIndex() + 1, expected);
-    if (!log.isEmpty() && log.getLast().isOpen) {
+    if (!log.isEmpty() && (log.getLast().isOpen || log.getLast().wasCutBack())) {
       throw new DamageException(log.getLast().file, "is cut short or damaged at its end: " + loss);
     } else if (!Files.exists(files.directory())) {
       throw new DamageException(files.directory(), "is missing: " + loss);

@@ -37,6 +37,8 @@ final class Segment {
   /** The last index by the file's name, if it is closed. */
   private final long promised;
 
+  private boolean isNewest;
+
   // Set by read.
   long last;
   private long wholeBytes;
@@ -60,6 +62,9 @@ final class Segment {
       }
     }
     segments.sort(Comparator.comparingLong(segment -> segment.first));
+    if (!segments.isEmpty()) {
+      segments.getLast().isNewest = true;
+    }
     return segments;
   }
 
@@ -77,9 +82,14 @@ final class Segment {
     if (isTorn && !(isOpen && tail.couldBeTorn())) {
       throw new DamageException(
           file, "is damaged after entry " + last + ", past byte " + wholeBytes);
-    } else if (!isOpen && last != promised) {
+    } else if (!isOpen && last != promised && !wasCutBack()) {
       throw new DamageException(file, "ends with entry " + last + " instead of " + promised);
     }
+  }
+
+  /** To drop entries that a new leader lacks, Ratis shortens the file and only then renames it. */
+  boolean wasCutBack() {
+    return isNewest && first <= last && last < promised;
   }
 
   private void readEntries(Consumer<LogEntryProto> entries) {
@@ -114,5 +124,8 @@ final class Segment {
     }
     // Ratis takes what it finds here to be on the disk, though a killed process left it unsynced.
     DiskFiles.sync(file);
+    if (wasCutBack()) {
+      DiskFiles.publish(file, file.resolveSibling("log_" + first + "-" + last));
+    }
   }
 }

@@ -186,6 +186,26 @@ class DamageTest {
   }
 
   @Test
+  void aSegmentThatWasShortenedAndNotYetRenamedIsServedUnlessItLacksWhatWasAcknowledged()
+      throws Exception {
+    use("crashed");
+    Path open = find(data, OPEN);
+    String closed = open.getFileName().toString().replace("inprogress_", "") + "-999";
+    Path shortened = Files.move(open, open.resolveSibling(closed));
+    cut(shortened, end);
+    byte[] earlierMark = Files.readAllBytes(mark());
+    Files.write(
+        mark(), Files.readAllBytes(GroupFiles.in(originals.resolve("stopped")).getFirst().mark()));
+    isRefused(shortened, "a loss");
+
+    Files.write(mark(), earlierMark);
+    try (Space space = Space.open("file:" + data)) {
+      assertThat(space.count(Template.of("run", Match.any()))).isEqualTo(5);
+    }
+    DataDirectory.open(data).close();
+  }
+
+  @Test
   void aWriteTornAtAnyByteIsCutOff() throws IOException {
     use("crashed");
     Path open = find(data, OPEN);
