@@ -31,12 +31,11 @@
       <artifactId>ratis-metrics-default</artifactId>
       <version>3.3.0</version>
     </dependency>
-    <!-- Ratis logs through SLF4J, which complains unless it has somewhere to send that. -->
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <version>2.0.20</version>
-      <scope>runtime</scope>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -1,5 +1,10 @@
 package dev.dengon.raft;
 
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.BooleanSupplier;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
@@ -23,6 +28,9 @@ final class AddresseeCheck implements ServerInterceptor {
   private final RaftPeerId self;
   private final BooleanSupplier started;
 
+  /** By group. Ratis appends outside the lock under which it replaces the log by a snapshot. */
+  private final Map<Object, ReentrantReadWriteLock> logs = new ConcurrentHashMap<>();
+
   AddresseeCheck(RaftPeerId self, BooleanSupplier started) {
     this.self = self;
     this.started = started;
@@ -42,7 +50,13 @@ final class AddresseeCheck implements ServerInterceptor {
           // Ratis holds off entries while a group starts, but a snapshot would make the start fail.
           refuse(Status.UNAVAILABLE.withDescription("still starting"));
         } else if (!refused) {
-          super.onMessage(message);
+          Lock lock = lockFor(message);
+          lock.lock();
+          try {
+            super.onMessage(message);
+          } finally {
+            lock.unlock();
+          }
         }
       }
 
@@ -60,6 +74,19 @@ final class AddresseeCheck implements ServerInterceptor {
         }
       }
     };
+  }
+
+  /** Keeps entries and snapshots of one group apart. Other messages get a lock of their own. */
+  private Lock lockFor(Object message) {
+    return switch (message) {
+      case AppendEntriesRequestProto append -> logOf(append.getServerRequest()).readLock();
+      case InstallSnapshotRequestProto snapshot -> logOf(snapshot.getServerRequest()).writeLock();
+      default -> new ReentrantLock();
+    };
+  }
+
+  private ReentrantReadWriteLock logOf(RaftRpcRequestProto header) {
+    return logs.computeIfAbsent(header.getRaftGroupId().getId(), _ -> new ReentrantReadWriteLock());
   }
 
   /**

@@ -20,6 +20,7 @@ import org.apache.ratis.protocol.Message;
 import org.apache.ratis.protocol.RaftGroupId;
 import org.apache.ratis.protocol.RaftGroupMemberId;
 import org.apache.ratis.protocol.RaftPeerId;
+import org.apache.ratis.server.DivisionInfo;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.protocol.TermIndex;
 import org.apache.ratis.server.raftlog.RaftLog;
@@ -112,11 +113,16 @@ final class SpaceMachine extends BaseStateMachine implements Snapshotter.Source 
     }
   }
 
-  /** Ratis is about to drop the writes that are queued, and would never answer their sender. */
+  /**
+   * Ratis is about to drop the writes that are queued, and would never answer their sender. It also
+   * deletes the log, and stops the group if the applying thread is still reading that.
+   */
   private void awaitLogWrites() throws IOException {
     RaftLog log = log();
     long start = System.nanoTime();
-    while (log.getFlushIndex() < log.getNextIndex() - 1
+    DivisionInfo info = getServer().join().getDivision(getGroupId()).getInfo();
+    while ((log.getFlushIndex() < log.getNextIndex() - 1
+            || info.getLastAppliedIndex() < log.getLastCommittedIndex())
         && System.nanoTime() - start < LOG_WRITES_NANOS) {
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
     }
