@@ -184,10 +184,9 @@ final class Membership {
     Report report = neighbours.of(member);
     String address = neighbours.addressOf(member);
     long lag = 0;
-    for (int group = 0;
-        report != null && group < Math.min(report.groups().size(), view.groups().size());
-        group++) {
-      lag += Math.max(0, view.standing(group).applied() - report.groups().get(group).applied());
+    for (int group = 0; report != null && group < view.groups().size(); group++) {
+      long applied = group < report.groups().size() ? report.groups().get(group).applied() : -1;
+      lag += Math.max(0, view.standing(group).applied() - applied);
     }
     boolean replaced =
         neighbours.at(address) != null || address.equals(groups.identity.self.address());

@@ -157,9 +157,10 @@ public final class TestCluster implements AutoCloseable {
   }
 
   private static boolean isWhole(ClusterStatus status) {
+    // Ratis does not count the vote of a node whose log is still empty.
     return !status.groups().isEmpty()
         && status.groups().stream().allMatch(group -> group.leader() != null)
-        && status.members().stream().allMatch(ClusterStatus.Node::reachable);
+        && status.members().stream().allMatch(member -> member.reachable() && member.lag() == 0);
   }
 
   public Node node(String name) {

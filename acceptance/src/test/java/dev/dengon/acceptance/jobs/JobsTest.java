@@ -38,6 +38,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -55,20 +56,23 @@ class JobsTest extends Contract {
     space.writeAll(jobs(count));
     AtomicInteger abandoned = new AtomicInteger();
 
-    Call<?> workers = Call.start(() -> Call.inParallel(8, seed -> workCarelessly(seed, abandoned)));
+    List<Call<Boolean>> workers =
+        IntStream.range(0, 8)
+            .mapToObj(seed -> Call.start(() -> workCarelessly(seed, abandoned)))
+            .toList();
     // A cluster on a busy machine may need long for all, but is never stuck for long.
     for (int tenths = 1; tenths <= 10; tenths++) {
       int goal = count * tenths / 10;
       await(
           () -> {
             advance(ofMillis(100));
-            return workers.isDone() || other.count(DONE) >= goal;
+            return workers.stream().anyMatch(Call::isDone) || other.count(DONE) >= goal;
           });
     }
     awaitWaiters(other, 8);
     space.close();
 
-    workers.result();
+    workers.forEach(Call::result);
     assertThat(abandoned).hasValueGreaterThan(100);
     Jobs.assertEachOnce(other.takeAll(DONE), count);
     assertThat(other.admin().dump()).isEmpty();
