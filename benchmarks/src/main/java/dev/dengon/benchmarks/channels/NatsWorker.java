@@ -33,7 +33,7 @@ public final class NatsWorker implements Channel {
   public NatsWorker(Connection connection) throws IOException, JetStreamApiException {
     this.connection = connection;
     this.stream = connection.jetStream();
-    this.jobs = stream.subscribe(STREAM, PullSubscribeOptions.bind(STREAM, CONSUMER));
+    this.jobs = stream.subscribe(null, PullSubscribeOptions.bind(STREAM, CONSUMER));
   }
 
   public static void createQueue(Connection connection) throws IOException, JetStreamApiException {
